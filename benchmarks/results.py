@@ -1,0 +1,28 @@
+"""`results.jsonl`: the current run of each (config, dataset, seed)."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock
+
+from paote_allennlp.data.files import atomic
+
+RESULTS = Path("benchmarks/results.jsonl")
+
+
+class Job(NamedTuple):
+    config: str
+    dataset: str
+    seed: int
+
+
+def read_results() -> dict[Job, dict[str, Any]]:
+    rows = map(json.loads, RESULTS.read_text().splitlines() if RESULTS.exists() else [])
+    return {Job(row["config"], row["dataset"], row["seed"]): row for row in rows}
+
+
+def record(job: Job, **details: Any) -> None:
+    with FileLock("runs/results.lock"), atomic(RESULTS) as draft:
+        results = read_results() | {job: job._asdict() | details}
+        draft.write_text("".join(json.dumps(results[key]) + "\n" for key in sorted(results)))

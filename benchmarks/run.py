@@ -1,0 +1,149 @@
+"""Trains and tests each line of a queue that has no result yet: `python -m benchmarks.run QUEUE`.
+
+A line is `CONFIG DATASET SEED`. A job runs from a clean copy of the commit at which it began, and
+resumes from its last epoch after a kill. The queue is read again after each job, and several runners
+can share it. Delete a line of results.jsonl to have it run again.
+"""
+
+import argparse
+import fcntl
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import IO, Any
+
+from benchmarks.results import Job, read_results, record
+from paote_allennlp.data.files import DataError, atomic, located, numbered_lines
+
+RUNS = Path("runs/benchmarks")
+_TICK_SECONDS = 2.0
+
+
+def read_queue(path: Path) -> list[Job]:
+    jobs = []
+    for number, line in numbered_lines(path):
+        with located(path, number, line):
+            if parts := line.partition("#")[0].split():
+                if len(parts) != 3:
+                    raise ValueError("expected CONFIG DATASET SEED")
+                jobs.append(Job(parts[0], parts[1], int(parts[2])))
+    return jobs
+
+
+class Run:
+    """One job's folder: `source/`, `train/`, the log, and the state that a resume needs."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        name = job.config.removeprefix("training_config/").removesuffix(".jsonnet")
+        self.folder = RUNS / "-".join([name, job.dataset, str(job.seed)]).replace("/", "_")
+        self.train = self.folder / "train"
+        self.state: dict[str, Any] = {}
+
+    def complete(self, lock: IO[str]) -> None:
+        self._begin_or_resume()
+        if not self.state.get("trained"):
+            config = self.folder / "source" / self.job.config
+            resumable = any(self.train.glob("model_state_*.th"))
+            if not resumable:
+                shutil.rmtree(self.train, ignore_errors=True)
+            self._allennlp(lock, "train", config, "-s", self.train, *["--recover"] * resumable)
+            self._save(trained=True)
+        minutes = round(self.state["seconds"] / 60, 1)
+        test = self.folder / "test.json"
+        data = f"{self.job.dataset}:test"
+        self._allennlp(lock, "evaluate", self.train / "model.tar.gz", data, "--output-file", test)
+        record(
+            self.job,
+            commit=self.state["commit"],
+            minutes=minutes,
+            threads=int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
+            dev=_percentages(self.train / "metrics.json", prefix="best_validation_"),
+            test=_percentages(test),
+        )
+        (self.folder / "state.json").unlink()
+        for weights in self.train.glob("*.th"):
+            weights.unlink()  # The archive has the best ones.
+
+    def _begin_or_resume(self) -> None:
+        if (self.folder / "state.json").exists():
+            self.state = json.loads((self.folder / "state.json").read_text())
+        # A run without a checkpoint has nothing to lose, and may have failed on its commit.
+        if self.state and any(self.train.glob("model_state_*.th")):
+            return
+        shutil.rmtree(self.folder, ignore_errors=True)
+        (self.folder / "source").mkdir(parents=True)
+        commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], text=True).strip()
+        files = subprocess.check_output(["git", "archive", commit])
+        subprocess.run(["tar", "-xC", self.folder / "source"], input=files, check=True)
+        self._save(commit=commit, seconds=0.0, trained=False)
+
+    def _allennlp(self, lock: IO[str], *arguments: str | Path) -> None:
+        environment = os.environ | {
+            "PYTHONPATH": str((self.folder / "source").resolve()),
+            "PAOTE_DATASET": self.job.dataset,
+            "PAOTE_SEED": str(self.job.seed),
+            "PAOTE_ENCODER": "",
+        }
+        command = [sys.executable, "-P", "-m", "allennlp", *arguments, "--file-friendly-logging"]
+        # The child holds the lock too, in case it outlives a killed runner.
+        with (
+            (self.folder / "log.txt").open("a") as log,
+            subprocess.Popen(
+                command, env=environment, stdout=log, stderr=log, pass_fds=[lock.fileno()]
+            ) as process,
+        ):
+            # Counting ticks leaves out the time for which the queue was suspended.
+            while process.poll() is None:
+                time.sleep(_TICK_SECONDS)
+                self._save(seconds=self.state["seconds"] + _TICK_SECONDS)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+
+    def _save(self, **changes: Any) -> None:
+        self.state |= changes
+        with atomic(self.folder / "state.json") as draft:
+            draft.write_text(json.dumps(self.state))
+
+
+def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
+    figures = json.loads(path.read_text())
+    names = [f"{task}_f1" for task in ("aspect", "opinion", "pair", "towe")]
+    return {
+        name: round(100 * figures[prefix + name], 2) for name in names if prefix + name in figures
+    }
+
+
+def run_queue(queue: Path) -> int:
+    """Returns the number of jobs that failed."""
+    RUNS.mkdir(parents=True, exist_ok=True)
+    tried: set[Job] = set()
+    failures = 0
+    while job := next((j for j in read_queue(queue) if j not in {*tried, *read_results()}), None):
+        tried.add(job)
+        run = Run(job)
+        with Path(f"{run.folder}.lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                print("started", *job, flush=True)
+                run.complete(lock)
+                print("done", json.dumps(read_results()[job]), flush=True)
+            except BlockingIOError:
+                print("left to another runner:", *job, flush=True)
+            except subprocess.CalledProcessError:
+                failures += 1
+                print("failed", *job, f"(see {run.folder / 'log.txt'})", flush=True)
+    return failures
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("queue", type=Path)
+    try:
+        sys.exit(bool(run_queue(parser.parse_args().queue)))
+    except (DataError, FileNotFoundError) as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,1 @@
+"""Records, file formats, the benchmark catalogue and scoring."""

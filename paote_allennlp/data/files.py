@@ -1,0 +1,85 @@
+"""Reading files line by line with located errors, and writing them all or nothing."""
+
+import gzip
+import os
+import re
+import shutil
+import sys
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+MAX_LINE_LENGTH = 16_000_000
+STANDARD_INPUT = Path("-")
+
+_BAD_BYTE = re.compile("[\udc80-\udcff\0]")
+
+
+class DataError(ValueError):
+    """A fault in the user's input. The message says where it is and what is wrong."""
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, still unchecked: parse each inside `located`."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    source = os.dup(sys.stdin.fileno()) if path == STANDARD_INPUT else path
+    with opener(source, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:  # type: ignore[arg-type]
+        number = 0
+        try:
+            while line := file.readline(MAX_LINE_LENGTH + 1):
+                number += 1
+                rest = line
+                while len(rest) > MAX_LINE_LENGTH and not rest.endswith("\n"):
+                    rest = file.readline(MAX_LINE_LENGTH + 1)
+                if not line.isspace():
+                    yield number, line.rstrip("\n")
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise DataError(f"{path} is damaged after line {number}: {error}") from error
+
+
+def check_line(line: str) -> None:
+    if len(line) > MAX_LINE_LENGTH:
+        raise ValueError(f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters")
+    if _BAD_BYTE.search(line):
+        raise ValueError("the line is not UTF-8 text; save the file as UTF-8")
+
+
+@contextmanager
+def located(path: Path, number: int, line: str = "") -> Iterator[None]:
+    """Checks a line, and adds the file's name and the line's number to any fault in it."""
+    try:
+        check_line(line)
+        yield
+    except ValueError as error:
+        raise DataError(f"{path}, line {number}: {error}") from error
+
+
+def refuse_to_overwrite(output: str | Path, *inputs: str | Path) -> None:
+    """Raises if `output` is one of the inputs, under any name."""
+    if not os.path.isfile(output):
+        return
+    for source in inputs:
+        opened = sys.stdin.fileno() if Path(source) == STANDARD_INPUT else source
+        if os.path.exists(opened) and os.path.samefile(opened, output):
+            raise DataError(f"{output} is also an input; choose another output file")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Gives a draft to write. It replaces `path` only when the block ends without an error."""
+    if path.exists() and not path.is_file():
+        yield path  # A pipe or a device cannot be replaced.
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    try:
+        draft.touch()
+        if path.exists():
+            shutil.copymode(path, draft)
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,35 @@
+"""The labelled formats. Each module has `recognises(first_line)` and `read(path)`."""
+
+from pathlib import Path
+
+from paote_allennlp.data.files import DataError, located, numbered_lines
+from paote_allennlp.data.formats import acos, aste, chen, dmaste, fan, jsonl, opener, wang
+from paote_allennlp.data.records import Review
+
+FORMATS = {
+    "jsonl": jsonl,
+    "opener": opener,
+    "fan": fan,
+    "dmaste": dmaste,
+    "aste": aste,
+    "acos": acos,
+    "chen": chen,
+    "wang": wang,
+}
+
+
+def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
+    """The reviews of one file. Without a format, the file's first line decides."""
+    return list(FORMATS[file_format or _format_of(path)].read(path))
+
+
+def _format_of(path: Path) -> str:
+    if path.is_dir():
+        return "wang"
+    for number, line in numbered_lines(path):
+        with located(path, number, line):
+            for name, module in FORMATS.items():
+                if module.recognises(line):
+                    return name
+            raise ValueError(f"{line!r:.60} begins none of the known formats: {', '.join(FORMATS)}")
+    raise DataError(f"{path} is empty")

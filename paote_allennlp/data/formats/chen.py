@@ -1,0 +1,42 @@
+"""Chen et al. (2020): `word<TAB>tag` lines, then `#Relations` and rows that give the opinion first."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from more_itertools import split_when
+
+from paote_allennlp.data.files import located, numbered_lines
+from paote_allennlp.data.records import Pair, Review, Tokens
+
+_WORD = re.compile(r"([^\t]*)\t(O|[BI]-[TP])\s*")
+_RELATION = re.compile(r"(-?\d+\s+){3}-?\d+\s*")
+
+
+def recognises(first_line: str) -> bool:
+    return bool(_WORD.fullmatch(first_line))
+
+
+def read(path: Path) -> Iterator[Review]:
+    for lines in split_when(numbered_lines(path), _ends_sentence):
+        words, tags, pairs = [], [], []
+        for number, line in lines:
+            with located(path, number, line):
+                if word := _WORD.fullmatch(line):
+                    words.append(word[1])
+                    tags.append(word[2])
+                elif _RELATION.fullmatch(line):
+                    tokens, ends = Tokens(words), [int(end) for end in line.split()]
+                    if -1 not in ends:
+                        pairs.append(Pair(tokens.span(*ends[2:]), tokens.span(*ends[:2])))
+                elif line.strip() != "#Relations":
+                    raise ValueError(f"{line!r:.60} is neither a tagged word nor a relation")
+        tokens = Tokens(words)
+        aspects, opinions = (
+            tokens.tagged([tag[0] if tag.endswith(kind) else "O" for tag in tags]) for kind in "TP"
+        )
+        yield tokens.review(pairs, aspects, opinions)
+
+
+def _ends_sentence(line: tuple[int, str], following: tuple[int, str]) -> bool:
+    return recognises(following[1]) and not recognises(line[1])

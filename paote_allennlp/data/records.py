@@ -1,0 +1,141 @@
+"""The one record that serves as input, gold label and output."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+POLARITIES = ("positive", "negative", "neutral")
+
+Range = tuple[int, int]
+"""A half-open run of words."""
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """A term, by its half-open position in the review's text, counted in code points."""
+
+    start: int
+    end: int
+    text: str
+
+    @classmethod
+    def of(cls, text: str, start: int, end: int) -> "Span":
+        if not 0 <= start < end <= len(text):
+            raise ValueError(f"the span {start}:{end} does not fit a text of length {len(text)}")
+        return cls(start, end, text[start:end])
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def to_json(self) -> dict[str, Any]:
+        return {"text": self.text, "start": self.start, "end": self.end}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """An opinion and what it is about. A side that the text leaves unsaid is `None`."""
+
+    aspect: Span | None
+    opinion: Span | None
+    polarity: str | None = None
+    category: str | None = None
+    score: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        details = {"polarity": self.polarity, "category": self.category, "score": self.score}
+        return {
+            "aspect": self.aspect and self.aspect.to_json(),
+            "opinion": self.opinion and self.opinion.to_json(),
+            **{name: value for name, value in details.items() if value is not None},
+        }
+
+
+@dataclass(frozen=True)
+class Review:
+    """A text and its labels. `None` means "not labelled"; an empty tuple means "there are none"."""
+
+    text: str
+    aspects: tuple[Span, ...] | None = None
+    opinions: tuple[Span, ...] | None = None
+    pairs: tuple[Pair, ...] | None = None
+    tokens: tuple[str, ...] | None = None
+    """The words, where they are given. The text is then these words joined by single spaces."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """What is carried from input to output: `id`, `product`, `rating`, `date`."""
+
+    def to_json(self) -> dict[str, Any]:
+        row = {"id": self.fields["id"]} if "id" in self.fields else {}
+        row |= {"text": self.text, **self.fields}
+        if self.tokens is not None:
+            row["tokens"] = list(self.tokens)
+        for name in ("aspects", "opinions", "pairs"):
+            if (labels := getattr(self, name)) is not None:
+                row[name] = [label.to_json() for label in labels]
+        return row
+
+
+@dataclass(frozen=True)
+class ErrorRow:
+    """Stands in the output for a row that could not be read."""
+
+    line: int
+    error: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"line": self.line, "error": self.error}
+
+
+def distinct(spans: Iterable[Span | None]) -> tuple[Span, ...]:
+    """Each explicit term once, in reading order."""
+    return tuple(sorted({span for span in spans if span}))
+
+
+class Tokens:
+    """Builds a review from words and labels that count in words, as the benchmarks do."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = tuple(words)
+        self.text = " ".join(words)
+        self.starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+
+    def span(self, start: int, end: int) -> Span:
+        if not 0 <= start < end <= len(self.words):
+            raise ValueError(f"words {start}:{end} do not fit a sentence of {len(self.words)}")
+        return Span.of(self.text, self.starts[start], self.starts[end] - 1)
+
+    def tagged(self, tags: Sequence[str]) -> list[Span]:
+        """The terms that a sequence of B, I and O marks."""
+        if len(tags) != len(self.words):
+            raise ValueError(f"there are {len(tags)} tags for {len(self.words)} words")
+        return [self.span(*term) for term in bio_ranges(tags)]
+
+    def review(
+        self,
+        pairs: Iterable[Pair] | None,
+        aspects: Iterable[Span] = (),
+        opinions: Iterable[Span] = (),
+        **fields: str,
+    ) -> Review:
+        unique = tuple(dict.fromkeys(pairs or ()))
+        return Review(
+            self.text,
+            aspects=distinct([*aspects, *(pair.aspect for pair in unique)]),
+            opinions=distinct([*opinions, *(pair.opinion for pair in unique)]),
+            pairs=None if pairs is None else unique,
+            tokens=self.words,
+            fields=fields,
+        )
+
+
+def bio_ranges(tags: Iterable[str]) -> list[Range]:
+    """The runs that B, I and O tags mark. An I that follows no term begins one."""
+    runs: list[Range] = []
+    for position, tag in enumerate(tags):
+        if tag == "I" and runs and runs[-1][1] == position:
+            runs[-1] = (runs[-1][0], position + 1)
+        elif tag in ("B", "I"):
+            runs.append((position, position + 1))
+        elif tag != "O":
+            raise ValueError(f"the tag {tag!r} is not B, I or O")
+    return runs

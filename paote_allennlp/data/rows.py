@@ -1,0 +1,137 @@
+"""From a JSON row, as users write it, to a review."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from paote_allennlp.data.records import POLARITIES, Pair, Review, Span, distinct
+
+MAX_TEXT_LENGTH = 1_000_000
+MAX_ASKED_ASPECTS = 1_000
+
+_TEXT_NAMES = ("reviewtext", "reviewbody", "review", "body", "content", "comment", "sentence")
+_CARRIED_NAMES = {
+    "id": ("id", "reviewid"),
+    "product": ("product", "productid", "businessid", "parentasin", "asin"),
+    "rating": ("rating", "stars", "starrating", "overall"),
+    "date": ("date", "reviewdate"),
+}
+_RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
+
+
+def parse_input(row: Any, keep: Collection[str] = ()) -> Review:
+    """A review to extract from. Its `aspects`, if any, are the ones being asked about."""
+    if not isinstance(row, Mapping):
+        row = {"text": row}
+    named = _by_plain_name(row)
+    review = _unlabelled(row, named)
+    asked = _list(named, "aspects")
+    kept = {name: row[name] for name in keep if name in row and name not in _RECORD_NAMES}
+    return replace(
+        review,
+        aspects=None if asked is None else _asked(review.text, asked),
+        fields={**review.fields, **kept},
+    )
+
+
+def parse_labelled(row: Any) -> Review:
+    """A review with gold or predicted labels. The terms of its pairs need not be listed again."""
+    if not isinstance(row, Mapping):
+        raise ValueError("a labelled row must be a JSON object")
+    if "error" in row and "line" in row:
+        raise ValueError(f"this is an error row: {row['error']}")
+    named = _by_plain_name(row)
+    review = _unlabelled(row, named)
+    aspects, opinions, pairs = (_list(named, name) for name in ("aspects", "opinions", "pairs"))
+    if aspects is None and opinions is None and pairs is None:
+        raise ValueError('the row has no labels; write "pairs": [] if it holds no opinion')
+    text = review.text
+    parsed = tuple(_pair(text, pair) for pair in pairs or ())
+    return replace(
+        review,
+        aspects=distinct([_span(text, s) for s in aspects or ()] + [p.aspect for p in parsed]),
+        opinions=distinct([_span(text, s) for s in opinions or ()] + [p.opinion for p in parsed]),
+        pairs=None if pairs is None else parsed,
+    )
+
+
+def _by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
+    """`Review Text`, `review_text` and `reviewText` are one name. An exact spelling wins."""
+    return {re.sub(r"[\s_-]", "", str(name)).lower(): value for name, value in row.items()} | {
+        **row
+    }
+
+
+def _unlabelled(row: Mapping[str, Any], named: Mapping[str, Any]) -> Review:
+    tokens = _list(named, "tokens")
+    if tokens and not all(isinstance(token, str) for token in tokens):
+        raise ValueError('"tokens" must be a list of strings')
+    joined = None if tokens is None else " ".join(tokens)
+
+    names = ["text"] if "text" in named else [name for name in _TEXT_NAMES if name in named]
+    if len(names) > 1:
+        raise ValueError(f'the text could be any of {names}; name the right one "text"')
+    if not names and joined is None:
+        raise ValueError(f'the row has no "text" field, only {list(row)[:20]}')
+    text = named[names[0]] if names else joined
+    if text is None:
+        text = ""
+    if not isinstance(text, str):
+        raise ValueError(f"the text must be a string, not {type(text).__name__}")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise ValueError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}")
+
+    fields = {}
+    for name, spellings in _CARRIED_NAMES.items():
+        if found := [named[spelling] for spelling in spellings if spelling in named]:
+            fields[name] = found[0]
+    return Review(text, tokens=tuple(tokens) if tokens and text == joined else None, fields=fields)
+
+
+def _list(named: Mapping[str, Any], name: str) -> list[Any] | None:
+    value = named.get(name)
+    if value is not None and not isinstance(value, list | tuple):
+        raise ValueError(f'"{name}" must be a list, not {type(value).__name__}')
+    return None if value is None else list(value)
+
+
+def _asked(text: str, aspects: list[Any]) -> tuple[Span, ...]:
+    """A string stands for each place where it occurs as whole words, in any letter case."""
+    if len(aspects) > MAX_ASKED_ASPECTS:
+        raise ValueError(f"{len(aspects):,} aspects are given; the limit is {MAX_ASKED_ASPECTS:,}")
+    spans = []
+    for aspect in aspects:
+        if not isinstance(aspect, str):
+            spans.append(_span(text, aspect))
+        elif aspect.strip():
+            words = r"\s+".join(map(re.escape, aspect.split()))
+            matches = re.finditer(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE)
+            spans += [Span.of(text, *match.span()) for match in matches]
+    return distinct(spans)
+
+
+def _span(text: str, value: Any) -> Span:
+    if not isinstance(value, Mapping) or any(
+        type(value.get(k)) is not int for k in ("start", "end")
+    ):
+        raise ValueError(f'a term needs whole numbers for "start" and "end", but is {value!r:.80}')
+    span = Span.of(text, value["start"], value["end"])
+    if value.get("text", span.text) != span.text:
+        raise ValueError(
+            f"the text at {span.start}:{span.end} is {span.text!r:.80}, not {value['text']!r:.80}; "
+            "offsets count code points, and the end is exclusive"
+        )
+    return span
+
+
+def _pair(text: str, value: Any) -> Pair:
+    if not isinstance(value, Mapping) or not {"aspect", "opinion"} <= value.keys():
+        raise ValueError(f'a pair needs an "aspect" and an "opinion", but is {value!r:.80}')
+    aspect, opinion = (
+        None if value[side] is None else _span(text, value[side]) for side in ("aspect", "opinion")
+    )
+    polarity = value.get("polarity")
+    if polarity is not None and (polarity := str(polarity).strip().lower()) not in POLARITIES:
+        raise ValueError(f"the polarity {polarity!r:.80} is not one of {', '.join(POLARITIES)}")
+    return Pair(aspect, opinion, polarity, value.get("category"), value.get("score"))

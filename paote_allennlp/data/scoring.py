@@ -1,0 +1,75 @@
+"""Exact-match micro F1. Terms match by position, and recall counts every gold item."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Set
+from dataclasses import dataclass
+
+from paote_allennlp.data.records import Review, Span
+
+
+@dataclass(frozen=True)
+class Counts:
+    matched: int = 0
+    predicted: int = 0
+    gold: int = 0
+
+    @classmethod
+    def of(cls, gold: Set[Hashable], predicted: Set[Hashable]) -> "Counts":
+        return cls(len(gold & predicted), len(predicted), len(gold))
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.matched + other.matched, self.predicted + other.predicted, self.gold + other.gold
+        )
+
+    @property
+    def precision(self) -> float:
+        return self.matched / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.matched / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.matched / max(self.predicted + self.gold, 1)
+
+
+def links(review: Review) -> set[tuple[Span | None, Span | None]]:
+    return {(pair.aspect, pair.opinion) for pair in review.pairs or ()}
+
+
+def count(gold: Review, predicted: Review, aspects_given: bool = False) -> dict[str, Counts]:
+    """One review's counts for each task that its gold labels cover.
+
+    With `aspects_given`, the prediction answers the gold aspects, and the one task is TOWE.
+    """
+    if aspects_given:
+        explicit = {link for link in links(gold) if all(link)}
+        return {} if gold.pairs is None else {"towe": Counts.of(explicit, links(predicted))}
+    counts = {
+        "aspect": Counts.of({*(gold.aspects or ())}, {*(predicted.aspects or ())}),
+        "opinion": Counts.of({*(gold.opinions or ())}, {*(predicted.opinions or ())}),
+    }
+    if gold.pairs is not None:
+        counts["pair"] = Counts.of(links(gold), links(predicted))
+    return counts
+
+
+class Scorer:
+    """Adds up counts over reviews."""
+
+    def __init__(self) -> None:
+        self.totals: dict[str, Counts] = defaultdict(Counts)
+
+    def add(self, gold: Review, predicted: Review, aspects_given: bool = False) -> None:
+        for task, counts in count(gold, predicted, aspects_given).items():
+            self.totals[task] += counts
+
+    def figures(self) -> dict[str, float]:
+        """`pair_f1`, `aspect_recall` and so on, between 0 and 1."""
+        return {
+            f"{task}_{measure}": getattr(counts, measure)
+            for task, counts in self.totals.items()
+            for measure in ("precision", "recall", "f1")
+        }

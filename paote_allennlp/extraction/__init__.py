@@ -1,0 +1,1 @@
+"""From text to pairs, whichever back end does the scoring."""

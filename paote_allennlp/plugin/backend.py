@@ -1,0 +1,51 @@
+"""The `Extractor`'s back end for a torch model."""
+
+from collections.abc import Sequence
+from os import PathLike, fspath
+from typing import Any
+
+import torch
+from allennlp.common.plugins import import_plugins
+from allennlp.data import Batch
+from allennlp.models.archival import load_archive
+from allennlp.nn.util import move_to_device
+
+from paote_allennlp.extraction.extractor import Question
+from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.plugin.hardware import best_device
+from paote_allennlp.plugin.models.base import PairModel
+from paote_allennlp.plugin.reader import ReviewReader
+from paote_allennlp.text.windows import Window
+
+
+class TorchBackend:
+    def __init__(self, model: PairModel, reader: ReviewReader) -> None:
+        self.splitter = reader.splitter
+        self.needs_aspects = model.needs_aspects
+        self._model = model
+        self._reader = reader
+
+    @torch.no_grad()
+    def find(self, windows: list[Window]) -> Sequence[Findings]:
+        return self._model.find(self._encode(windows))
+
+    @torch.no_grad()
+    def answer(self, questions: list[Question]) -> Sequence[Findings]:
+        windows, aspects = zip(*questions, strict=True)
+        return self._model.answer(self._encode(windows), aspects)
+
+    def _encode(self, windows: Sequence[Window]) -> Any:
+        batch = Batch([self._reader.text_to_instance(window) for window in windows])
+        for instance in batch:
+            self._reader.apply_token_indexers(instance)
+        batch.index_instances(self._model.vocab)
+        device = next(self._model.parameters()).device
+        return self._model.encode(move_to_device(batch.as_tensor_dict()["words"], device))
+
+
+def load(path: str | PathLike[str]) -> TorchBackend:
+    import_plugins()
+    archive = load_archive(fspath(path), cuda_device=best_device())
+    if not isinstance(archive.model, PairModel):
+        raise ValueError(f"{path} holds a {type(archive.model).__name__}, which extracts no pairs")
+    return TorchBackend(archive.model.eval(), archive.validation_dataset_reader)

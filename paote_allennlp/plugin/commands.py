@@ -1,0 +1,121 @@
+"""AllenNLP's `train`, `predict` and `evaluate`, with safe defaults and nothing more to type."""
+
+import json
+import logging
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands import evaluate, predict, train
+from allennlp.commands.subcommand import Subcommand
+from allennlp.common import logging as common_logging
+from allennlp.common.file_utils import cached_path
+
+from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
+from paote_allennlp.extraction.bulk import extract_file
+from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
+from paote_allennlp.plugin.predictor import PairPredictor
+
+RUNS = Path("runs")
+
+
+def _report_plainly(command: Callable[[Namespace], None], args: Namespace) -> None:
+    """A fault in the user's files gets its message, not a traceback."""
+    try:
+        command(args)
+    except (DataError, FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        sys.exit(f"error: {error}")
+
+
+def _train(args: Namespace) -> None:
+    if args.serialization_dir is None:
+        if args.recover:
+            raise DataError("--recover needs -s, the folder of the run to resume")
+        args.serialization_dir = str(_new_run_folder(Path(args.param_path).stem))
+    folder = Path(args.serialization_dir)
+    if args.force and any(folder.glob("*")) and not _is_run(folder):
+        raise DataError(f"--force would delete {folder}, which is not a training run")
+    train.train_model_from_args(args)
+    if not args.dry_run:
+        print(f"The model is {folder / 'model.tar.gz'}")
+
+
+def _new_run_folder(config_name: str) -> Path:
+    stem = f"{config_name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (stem if attempt == 1 else f"{stem}-{attempt}" for attempt in count(1))
+    return next(RUNS / name for name in names if not (RUNS / name).exists())
+
+
+def _is_run(folder: Path) -> bool:
+    """Many folders have a config.json, but only AllenNLP's names the training data."""
+    config = folder / "config.json"
+    return (
+        config.is_file()
+        and b'"train_data_path"' in config.read_bytes()
+        and (folder / "meta.json").is_file()
+    )
+
+
+def _predict(args: Namespace) -> None:
+    common_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
+    source = STANDARD_INPUT if args.input_file == "-" else Path(cached_path(args.input_file))
+    if args.output_file:
+        refuse_to_overwrite(args.output_file, source, args.archive_file)
+    elif args.silent:
+        raise DataError("--silent without --output-file would leave no output")
+    logging.getLogger("allennlp.common.params").disabled = True
+    chosen = args.cuda_device is not None
+    args.cuda_device = args.cuda_device if chosen else -1
+    predictor = predict._get_predictor(args)
+
+    if not isinstance(predictor, PairPredictor) or args.use_dataset_reader:
+        stock = args.batch_size, not args.silent, args.use_dataset_reader, args.multitask_head
+        predict._PredictManager(predictor, args.input_file, args.output_file, *stock).run()
+        return
+    if not chosen and best_device() >= 0:
+        predictor._model.cuda(best_device())
+    keep_freed_memory()
+    output = Path(args.output_file) if args.output_file else None
+    summary = extract_file(predictor.extractor, source, output, predictor.keep)
+    print(summary, file=sys.stderr)
+    if summary.errors:
+        sys.exit(1)
+
+
+def _evaluate(args: Namespace) -> None:
+    for outputs in filter(None, (args.output_file, args.predictions_output_file)):
+        for output in outputs.split(","):
+            refuse_to_overwrite(output, args.archive_file, *args.input_file.split(","))
+    print(json.dumps(evaluate.evaluate_from_args(args), indent=2))
+
+
+@Subcommand.register("train", exist_ok=True)
+class Train(train.Train):
+    def add_subparser(self, parser: Any) -> ArgumentParser:
+        subparser = super().add_subparser(parser)
+        folder = subparser._option_string_actions["--serialization-dir"]
+        folder.required = False
+        folder.help += f" (default = a new folder under {RUNS}/)"
+        subparser.set_defaults(func=partial(_report_plainly, _train))
+        return subparser
+
+
+@Subcommand.register("predict", exist_ok=True)
+class Predict(predict.Predict):
+    def add_subparser(self, parser: Any) -> ArgumentParser:
+        subparser = super().add_subparser(parser)
+        subparser.set_defaults(func=partial(_report_plainly, _predict), cuda_device=None)
+        return subparser
+
+
+@Subcommand.register("evaluate", exist_ok=True)
+class Evaluate(evaluate.Evaluate):
+    def add_subparser(self, parser: Any) -> ArgumentParser:
+        subparser = super().add_subparser(parser)
+        subparser.set_defaults(func=partial(_report_plainly, _evaluate), cuda_device=best_device())
+        return subparser

@@ -1,0 +1,59 @@
+"""Gold labels, window by window, and those that no window can teach."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Optional
+
+from paote_allennlp.data.records import Review, Span
+from paote_allennlp.extraction.decoding import Asked
+from paote_allennlp.text.windows import Window
+
+
+@dataclass(frozen=True)
+class Example:
+    """One window of a labelled review."""
+
+    review: Review
+    review_number: int
+    window: Window
+    asked: Asked
+    """The gold aspects here, as the TOWE task gives them."""
+
+    def terms(self, spans: Optional[Iterable[Span]]) -> list[tuple[int, ...]]:
+        return self._in_words((span,) for span in spans or ())
+
+    def pairs(self) -> list[tuple[int, ...]]:
+        return self._in_words((pair.aspect, pair.opinion) for pair in self.review.pairs or ())
+
+    def _in_words(self, labels: Iterable[tuple[Optional[Span], ...]]) -> list[tuple[int, ...]]:
+        """A term that ends inside a word is widened to the whole word."""
+        return [
+            tuple(end for span in spans if span for end in self.window.touched(span) or ())
+            for spans in labels
+            if all(span and self.window.holds(span) for span in spans)
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.review.fields, "words": self.window.forms}
+
+
+def out_of_reach(
+    review: Review, windows: Sequence[Window], max_span_width: Optional[int]
+) -> Iterator[tuple[str, str]]:
+    """Each gold label that a model cannot match exactly, as (why, what)."""
+    for span in (*(review.aspects or ()), *(review.opinions or ())):
+        window = next((window for window in windows if window.holds(span)), None)
+        words = window.touched(span) if window else None
+        if not (window and words):
+            yield "terms that cross a sentence or a window", span.text
+        elif max_span_width and words[1] - words[0] > max_span_width:
+            yield f"terms of more than {max_span_width} words", span.text
+        elif window.span(review.text, words) != span:
+            yield "terms that miss a word boundary, widened for training", span.text
+    for pair in review.pairs or ():
+        aspect, opinion = pair.aspect, pair.opinion
+        if not (aspect and opinion):
+            stated = aspect or opinion
+            yield "pairs with an implicit side", stated.text if stated else ""
+        elif not any(window.holds(aspect) and window.holds(opinion) for window in windows):
+            yield "pairs that cross a sentence or a window", f"{aspect.text} / {opinion.text}"

@@ -1,0 +1,30 @@
+"""Using what the machine has, with no flag."""
+
+import ctypes
+import platform
+
+import torch
+
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
+
+
+def best_device() -> int:
+    """AllenNLP's number for the first GPU, or for the CPU."""
+    return 0 if torch.cuda.is_available() else -1
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Whether bf16 is native. Emulated, it is slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))
+
+
+def keep_freed_memory() -> None:
+    """Stops glibc from returning each large tensor to the kernel, to fault it in again next step."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+        mallopt(_M_TOP_PAD, 2**26)

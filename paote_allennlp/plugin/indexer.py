@@ -1,0 +1,34 @@
+"""Indexes words for the `transformer_words` embedder."""
+
+from typing import Any, Optional
+
+from allennlp.data import Token, TokenIndexer, Vocabulary
+
+from paote_allennlp.plugin.encoder_files import encoder_files
+from paote_allennlp.text.pieces import WordPieces
+
+
+@TokenIndexer.register("transformer_words")
+class TransformerWordsIndexer(TokenIndexer):
+    """Unlike the stock mismatched indexer, this one gives BPE words their leading space, reads a
+    literal `[SEP]` as text, leaves the vocabulary alone, and loads from an archive offline."""
+
+    def __init__(self, model_name: str, serialization_dir: Optional[str] = None) -> None:
+        super().__init__()
+        files = encoder_files(model_name, serialization_dir)
+        self.pieces = WordPieces(files.folder / "tokenizer.json", files.unknown_id)
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        pass
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
+        ids, firsts = self.pieces.encode(token.text for token in tokens)
+        return {
+            "piece_ids": ids,
+            "piece_mask": [True] * len(ids),
+            "first_pieces": firsts,
+            "mask": [True] * len(firsts),
+        }
+
+    def get_empty_token_list(self) -> dict[str, Any]:
+        return {"piece_ids": [], "piece_mask": [], "first_pieces": [], "mask": []}

@@ -1,0 +1,5 @@
+"""The registered models."""
+
+from paote_allennlp.plugin.models import spanmlt
+
+__all__ = ["spanmlt"]

@@ -1,0 +1,73 @@
+"""What every model here shares: its inputs, its metric, and loading from an archive."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Optional
+
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from torch import Tensor
+
+from paote_allennlp.data.records import Range
+from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.plugin.encoder_files import restoring
+from paote_allennlp.plugin.examples import Example
+from paote_allennlp.plugin.metric import ExtractionF1
+
+
+class Gold(NamedTuple):
+    """A batch's labels as half-open ranges of words, padded with -1."""
+
+    aspects: Tensor  # (batch, terms, 2)
+    opinions: Tensor  # (batch, terms, 2)
+    pairs: Tensor  # (batch, pairs, 4): the aspect, then the opinion
+    has_pairs: Tensor  # (batch,): false where pairs are not labelled
+
+
+class PairModel(Model):
+    """A subclass encodes a batch once, and then learns, finds or answers from that encoding."""
+
+    default_predictor = "paote"
+    needs_aspects = False
+    """True for a model that can only `answer`."""
+
+    def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self._f1 = ExtractionF1()
+
+    def encode(self, words: TextFieldTensors) -> Any:
+        raise NotImplementedError
+
+    def loss(self, encoded: Any, gold: Gold) -> Tensor:
+        raise NotImplementedError
+
+    def find(self, encoded: Any) -> list[Findings]:
+        """The terms and pairs of each window."""
+        raise NotImplementedError
+
+    def answer(self, encoded: Any, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
+        """The pairs of each window's given aspects: the TOWE task."""
+        raise NotImplementedError
+
+    def forward(
+        self, words: TextFieldTensors, examples: Optional[list[Example]] = None, **gold: Tensor
+    ) -> dict[str, Any]:
+        encoded = self.encode(words)
+        output: dict[str, Any] = {"loss": self.loss(encoded, Gold(**gold))} if gold else {}
+        if not self.training:
+            if not self.needs_aspects:
+                output["findings"] = self.find(encoded)
+            if examples:
+                answered = self.answer(encoded, [[*example.asked] for example in examples])
+                self._f1(examples, output.get("findings"), answered)
+        return output
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return self._f1.get_metric(reset)
+
+    @classmethod
+    def _load(cls, *args: Any, **kwargs: Any) -> Model:
+        token = restoring.set(True)
+        try:
+            return super()._load(*args, **kwargs)
+        finally:
+            restoring.reset(token)

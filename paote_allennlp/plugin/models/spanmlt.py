@@ -1,0 +1,143 @@
+"""SpanMlt (Zhao et al., ACL 2020): score every span as a term, and the best spans as pairs."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
+from allennlp.modules.span_extractors import SpanExtractor
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from paote_allennlp.data.records import Range
+from paote_allennlp.extraction.findings import Findings, SpanScores
+from paote_allennlp.plugin.models.base import Gold, PairModel
+from paote_allennlp.plugin.modules.indexing import is_among, select
+from paote_allennlp.plugin.modules.pair_scorers import PairScorer
+from paote_allennlp.plugin.modules.pruners import Pruner
+from paote_allennlp.plugin.modules.spans import Spans, all_ranges
+from paote_allennlp.plugin.modules.term_scorers import ASPECT, OPINION, TermScorer, binary_loss
+from paote_allennlp.plugin.modules.word_encoder import WordEncoder
+
+_CERTAIN = 1e4
+
+
+class Encoded(NamedTuple):
+    words: Tensor  # (batch, words, dim)
+    word_mask: Tensor  # (batch, words)
+    spans: Spans
+    terms: Tensor  # (batch, spans, classes): the term scorer's output
+    priors: Tensor  # (batch, spans, 2): the pruner's output
+
+
+class Kept(NamedTuple):
+    spans: Spans
+    priors: Tensor  # (batch, kept)
+
+
+@Model.register("spanmlt")
+class SpanMlt(PairModel):
+    """Each component is told its input size, so a config states none.
+
+    `term_weight` and `pair_weight` are the paper's two lambdas. A head that has learnt nothing,
+    for want of labels or of weight, reports nothing.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedder: TextFieldEmbedder,
+        span_extractor: Lazy[SpanExtractor],
+        term_scorer: Lazy[TermScorer],
+        pruner: Lazy[Pruner],
+        pair_scorer: Lazy[PairScorer],
+        encoder: Optional[Lazy[Seq2SeqEncoder]] = None,
+        max_span_width: int = 8,
+        dropout: float = 0.1,
+        term_weight: float = 1.0,
+        pair_weight: float = 1.0,
+        threshold: float = 0.5,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.word_encoder = WordEncoder(embedder, encoder, dropout)
+        word_dim = self.word_encoder.output_dim
+        self.span_extractor = span_extractor.construct(input_dim=word_dim)
+        span_dim = self.span_extractor.get_output_dim()
+        self.term_scorer = term_scorer.construct(input_dim=span_dim)
+        self.pruner = pruner.construct(input_dim=span_dim)
+        self.pair_scorer = pair_scorer.construct(input_dim=span_dim, word_dim=word_dim)
+        self.register_buffer("learnt_pairs", torch.tensor(False))
+        self._max_span_width = max_span_width
+        self._term_weight = term_weight
+        self._pair_weight = pair_weight
+        self._threshold = threshold
+
+    def encode(self, words: TextFieldTensors) -> Encoded:
+        vectors, mask = self.word_encoder(words)
+        ranges = all_ranges(mask, self._max_span_width)
+        spans = Spans.extract(self.span_extractor, vectors, mask, ranges)
+        terms = self.term_scorer(spans.vectors)
+        priors = self.pruner(spans.vectors, self.term_scorer.log_odds(terms))
+        return Encoded(vectors, mask, spans, terms, priors)
+
+    def loss(self, encoded: Encoded, gold: Gold) -> Tensor:
+        spans = encoded.spans
+        # (batch, spans, 2)
+        is_term = torch.stack(
+            [is_among(spans.ranges, g) for g in (gold.aspects, gold.opinions)], -1
+        )
+        term_loss = self.term_scorer.loss(encoded.terms, is_term)[spans.mask].sum()
+
+        # Gold terms are always kept, so that the pair scorer learns from the first step.
+        aspects, opinions = (self._keep(encoded, kind, is_term) for kind in (ASPECT, OPINION))
+        logits, mask = self._score_pairs(encoded, aspects, opinions)
+        sides = aspects.spans.ranges[:, :, None], opinions.spans.ranges[:, None]
+        # (batch, kept * kept, 4)
+        candidates = torch.cat(torch.broadcast_tensors(*sides), -1).flatten(1, 2)
+        is_pair = is_among(candidates, gold.pairs).view_as(logits)
+        pair_loss = binary_loss(logits, is_pair)[mask & gold.has_pairs[:, None, None]].sum()
+        if self.training and self._pair_weight:
+            self.learnt_pairs |= gold.has_pairs.any()
+
+        return (self._term_weight * term_loss + self._pair_weight * pair_loss) / len(logits)
+
+    def find(self, encoded: Encoded) -> list[Findings]:
+        return self._findings(encoded, self._keep(encoded, ASPECT))
+
+    def answer(self, encoded: Encoded, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
+        rows = [torch.tensor(ranges or [(-1, -1)]) for ranges in aspects]
+        ranges = pad_sequence(rows, batch_first=True, padding_value=-1).to(encoded.words.device)
+        given = Spans.extract(self.span_extractor, encoded.words, encoded.word_mask, ranges)
+        priors = self.pruner(given.vectors, torch.full_like(ranges, _CERTAIN, dtype=torch.float))
+        return self._findings(encoded, Kept(given, priors[..., ASPECT]))
+
+    def _keep(self, encoded: Encoded, kind: int, forced: Optional[Tensor] = None) -> Kept:
+        priors = encoded.priors[..., kind]
+        ranks = priors if forced is None else priors.masked_fill(forced[..., kind], _CERTAIN)
+        indices, mask = self.pruner.best(ranks, encoded.spans.mask, encoded.word_mask)
+        return Kept(encoded.spans.take(indices, mask), select(priors, indices))
+
+    def _score_pairs(
+        self, encoded: Encoded, aspects: Kept, opinions: Kept
+    ) -> tuple[Tensor, Tensor]:
+        """Logits (batch, kept, kept) and their mask."""
+        logits = self.pair_scorer(aspects.spans, opinions.spans, encoded.words)
+        logits = logits + aspects.priors[:, :, None] + opinions.priors[:, None]
+        return logits, aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]
+
+    def _findings(self, encoded: Encoded, aspects: Kept) -> list[Findings]:
+        opinions = self._keep(encoded, OPINION)
+        logits, mask = self._score_pairs(encoded, aspects, opinions)
+        term_mask = encoded.spans.mask[..., None] & bool(self._term_weight)
+        scores = (
+            encoded.spans.ranges,
+            self.term_scorer.log_odds(encoded.terms).sigmoid() * term_mask,
+            aspects.spans.ranges,
+            opinions.spans.ranges,
+            logits.sigmoid() * (mask & self.learnt_pairs),
+        )
+        return SpanScores(*(tensor.numpy(force=True) for tensor in scores)).above(self._threshold)

@@ -1,0 +1,95 @@
+"""Does an opinion belong to an aspect?"""
+
+import torch
+from allennlp.common import Lazy, Registrable
+from allennlp.modules import FeedForward
+from torch import Tensor
+
+from paote_allennlp.plugin.modules.head import head
+from paote_allennlp.plugin.modules.indexing import select
+from paote_allennlp.plugin.modules.spans import Spans
+
+_DISTANCE_BOUNDS = (-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31)
+
+
+class PairScorer(torch.nn.Module, Registrable):
+    def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
+        """Logits (batch, kept aspects, kept opinions)."""
+        raise NotImplementedError
+
+
+@PairScorer.register("product")
+class ProductPairScorer(PairScorer):
+    """The paper's equation 14: both spans and their product."""
+
+    def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
+        super().__init__()
+        self.head = head(feedforward, 3 * input_dim, 1)
+
+    def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
+        return self.head(torch.cat(_both(aspects.vectors, opinions.vectors), -1)).squeeze(-1)
+
+
+@PairScorer.register("context")
+class ContextPairScorer(PairScorer):
+    """Adds the words between the spans and their signed distance.
+
+    Spans and words are first projected to `dim`, which keeps the grid of pairs small.
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        word_dim: int,
+        feedforward: Lazy[FeedForward],
+        dim: int,
+        distance_dim: int = 64,
+    ) -> None:
+        super().__init__()
+        self.aspect = torch.nn.Linear(input_dim, dim)
+        self.opinion = torch.nn.Linear(input_dim, dim)
+        self.word = torch.nn.Linear(word_dim, dim)
+        self.distance = torch.nn.Embedding(len(_DISTANCE_BOUNDS) + 1, distance_dim)
+        self.head = head(feedforward, 4 * dim + distance_dim, 1)
+
+    def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
+        # (batch, kept, 1) and (batch, 1, kept)
+        aspect_start, aspect_end = aspects.ranges[:, :, None].unbind(-1)
+        opinion_start, opinion_end = opinions.ranges[:, None].unbind(-1)
+        # (batch, kept, kept). Neighbours are 1 apart, and overlapping spans 0.
+        gap_start = torch.minimum(aspect_end, opinion_end)
+        gap_end = torch.maximum(aspect_start, opinion_start)
+        distance = (gap_end - gap_start + 1).clamp(min=0) * (opinion_start - aspect_start).sign()
+        # (batch, kept, kept, dim) each
+        features = (
+            *_both(self.aspect(aspects.vectors), self.opinion(opinions.vectors)),
+            range_max(self.word(words), gap_start, gap_end),
+            self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
+        )
+        return self.head(torch.cat(features, -1)).squeeze(-1)
+
+
+def _both(aspects: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    aspects, opinions = torch.broadcast_tensors(aspects[:, :, None], opinions[:, None])
+    return aspects, opinions, aspects * opinions
+
+
+def range_max(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+    """The max-pool of each half-open range of words, or zero for an empty one.
+
+    A range is the union of two runs whose length is a power of two. Pooling those runs once avoids
+    a tensor with an axis for the words of every pair.
+    """
+    length = words.size(1)
+    runs = [words]
+    for level in range(length.bit_length() - 1):
+        runs.append(torch.maximum(runs[-1], runs[-1].roll(-(2**level), 1)))
+    # (batch, levels * words, dim)
+    table = torch.cat(runs, 1)
+    powers = 2 ** torch.arange(len(runs), device=words.device)
+    levels = torch.bucketize(ends - starts, powers[1:], right=True)
+    first, second = (
+        select(table, levels * length + start.clamp(0, length - 1))
+        for start in (starts, ends - powers[levels])
+    )
+    return torch.maximum(first, second) * (starts < ends)[..., None]

@@ -1,0 +1,51 @@
+"""Which spans go on to be paired?"""
+
+import torch
+from allennlp.common import Lazy, Registrable
+from allennlp.modules import FeedForward
+from torch import Tensor
+from torch.nn import functional
+
+from paote_allennlp.plugin.modules.head import head
+
+
+class Pruner(torch.nn.Module, Registrable):
+    """Keeps `spans_per_word` for each word of the sentence itself, and at least `min_spans`."""
+
+    def __init__(self, spans_per_word: float, min_spans: int) -> None:
+        super().__init__()
+        self._spans_per_word = spans_per_word
+        self._min_spans = min_spans
+
+    def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
+        """(batch, spans, 2): priors as aspect and as opinion. They rank, and add to a pair's logit."""
+        raise NotImplementedError
+
+    def best(self, ranks: Tensor, span_mask: Tensor, word_mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Indices (batch, kept) of the highest ranks, and the mask of each sentence's own share."""
+        shares = (word_mask.sum(1) * self._spans_per_word).ceil().clamp(min=self._min_spans)
+        kept = min(int(shares.max()), ranks.size(1))
+        indices = ranks.masked_fill(~span_mask, -torch.inf).topk(kept).indices
+        return indices, torch.arange(kept, device=ranks.device) < shares[:, None]
+
+
+@Pruner.register("terms")
+class TermPruner(Pruner):
+    """The likeliest aspects and the likeliest opinions, by their log-probabilities."""
+
+    def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
+        return functional.logsigmoid(term_log_odds)
+
+
+@Pruner.register("relation")
+class RelationPruner(Pruner):
+    """The paper's equation 13: a network of its own scores whether a span is in any pair."""
+
+    def __init__(
+        self, input_dim: int, feedforward: Lazy[FeedForward], spans_per_word: float, min_spans: int
+    ) -> None:
+        super().__init__(spans_per_word, min_spans)
+        self.head = head(feedforward, input_dim, 1)
+
+    def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
+        return self.head(spans).expand(-1, -1, 2)

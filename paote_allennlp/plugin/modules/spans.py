@@ -1,0 +1,64 @@
+"""Candidate spans and their vectors."""
+
+from typing import NamedTuple, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.modules.span_extractors import SpanExtractor
+from torch import Tensor
+
+from paote_allennlp.plugin.modules.indexing import select
+
+
+class Spans(NamedTuple):
+    ranges: Tensor  # (batch, spans, 2), half-open
+    mask: Tensor  # (batch, spans)
+    vectors: Tensor  # (batch, spans, dim)
+
+    @classmethod
+    def extract(
+        cls, extractor: SpanExtractor, words: Tensor, word_mask: Tensor, ranges: Tensor
+    ) -> "Spans":
+        """A range that is negative, or runs past its own sentence, is padding."""
+        mask = (ranges[..., 0] >= 0) & (ranges[..., 1] <= word_mask.sum(1, keepdim=True))
+        # AllenNLP's spans include their end. This is the one place that knows.
+        inclusive = (ranges - ranges.new_tensor([0, 1])) * mask[..., None]
+        return cls(ranges, mask, extractor(words.contiguous(), inclusive, word_mask, mask))
+
+    def take(self, indices: Tensor, mask: Tensor) -> "Spans":
+        ranges, own_mask, vectors = (select(part, indices) for part in self)
+        return Spans(ranges, own_mask & mask, vectors)
+
+
+def all_ranges(word_mask: Tensor, max_width: int) -> Tensor:
+    """(batch, spans, 2): every run of up to `max_width` words in the padded length."""
+    batch, words = word_mask.shape
+    starts = torch.arange(words, device=word_mask.device).repeat_interleave(max_width)
+    ends = starts + torch.arange(1, max_width + 1, device=word_mask.device).repeat(words)
+    return torch.stack([starts, ends], -1)[ends <= words].expand(batch, -1, -1)
+
+
+@SpanExtractor.register("joined")
+class JoinedSpanExtractor(SpanExtractor):
+    """Several extractors' vectors, end to end."""
+
+    def __init__(self, input_dim: int, extractors: list[Lazy[SpanExtractor]]) -> None:
+        super().__init__()
+        self._input_dim = input_dim
+        self.extractors = torch.nn.ModuleList(e.construct(input_dim=input_dim) for e in extractors)
+
+    def get_input_dim(self) -> int:
+        return self._input_dim
+
+    def get_output_dim(self) -> int:
+        return sum(extractor.get_output_dim() for extractor in self.extractors)  # type: ignore[operator]
+
+    def forward(
+        self,
+        sequence_tensor: Tensor,
+        span_indices: Tensor,
+        sequence_mask: Optional[Tensor] = None,
+        span_indices_mask: Optional[Tensor] = None,
+    ) -> Tensor:
+        inputs = sequence_tensor, span_indices, sequence_mask, span_indices_mask
+        return torch.cat([extractor(*inputs) for extractor in self.extractors], -1)

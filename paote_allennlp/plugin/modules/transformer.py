@@ -1,0 +1,64 @@
+"""A pretrained transformer that gives one vector for each word."""
+
+from typing import Optional
+
+import torch
+from allennlp.modules import TokenEmbedder
+from torch import Tensor
+from transformers import AutoConfig, AutoModel
+from transformers.initialization import no_init_weights
+
+from paote_allennlp.plugin.encoder_files import encoder_files, restoring
+from paote_allennlp.plugin.hardware import has_bf16
+from paote_allennlp.plugin.modules.indexing import select
+
+
+@TokenEmbedder.register("transformer_words")
+class TransformerWordsEmbedder(TokenEmbedder):
+    """A word is its first piece. The transformer runs in bf16 where that is native.
+
+    `train_embeddings: false` freezes the table of word pieces, a third of a base model's weights.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        train_parameters: bool = True,
+        train_embeddings: bool = True,
+        bf16: bool = True,
+        serialization_dir: Optional[str] = None,
+    ) -> None:
+        super().__init__()
+        files = encoder_files(model_name, serialization_dir)
+        # In bf16, fused attention rounds differently as the padding changes, so a review's pairs
+        # would depend on its batch. Eager attention does not, and is as fast on sentences.
+        options = {"attn_implementation": "eager", "dtype": torch.float32}
+        if restoring.get():
+            with no_init_weights():
+                config = AutoConfig.from_pretrained(files.folder, trust_remote_code=False)
+                self.transformer = AutoModel.from_config(config, trust_remote_code=False, **options)
+        else:
+            self.transformer = AutoModel.from_pretrained(model_name, **options)
+        if hasattr(self.transformer, "pooler"):
+            self.transformer.pooler = None  # Distributed training refuses unused parameters.
+        self.transformer.requires_grad_(train_parameters)
+        self.transformer.get_input_embeddings().requires_grad_(
+            train_parameters and train_embeddings
+        )
+        self._marker_id = files.marker_id
+        self._bf16 = bf16
+
+    def get_output_dim(self) -> int:
+        return self.transformer.config.hidden_size
+
+    def forward(
+        self, piece_ids: Tensor, piece_mask: Tensor, first_pieces: Tensor, mask: Tensor
+    ) -> Tensor:
+        # (batch, words, dim)
+        return select(self._run(input_ids=piece_ids, attention_mask=piece_mask), first_pieces)
+
+    def _run(self, attention_mask: Tensor, **inputs: Tensor) -> Tensor:
+        device = attention_mask.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=self._bf16 and has_bf16(device)):
+            output = self.transformer(attention_mask=attention_mask.long(), **inputs)
+        return output.last_hidden_state.float()

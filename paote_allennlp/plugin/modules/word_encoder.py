@@ -1,0 +1,33 @@
+"""An embedder and an optional encoder, from indexed words to their vectors in context."""
+
+from typing import Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import check_dimensions_match
+from allennlp.data import TextFieldTensors
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
+from allennlp.nn.util import get_text_field_mask
+from torch import Tensor
+
+
+class WordEncoder(torch.nn.Module):
+    """The encoder is told its input size, so a config need not know the embedder's."""
+
+    def __init__(
+        self, embedder: TextFieldEmbedder, encoder: Optional[Lazy[Seq2SeqEncoder]], dropout: float
+    ) -> None:
+        super().__init__()
+        self.embedder = embedder
+        self.dropout = torch.nn.Dropout(dropout)
+        self.output_dim = size = embedder.get_output_dim()
+        self.encoder = encoder.construct(input_dim=size, input_size=size) if encoder else None
+        if self.encoder:
+            check_dimensions_match(size, self.encoder.get_input_dim(), "embedder", "encoder input")
+            self.output_dim = self.encoder.get_output_dim()
+
+    def forward(self, words: TextFieldTensors) -> tuple[Tensor, Tensor]:
+        """Vectors (batch, words, dim) and their mask (batch, words)."""
+        mask = get_text_field_mask(words)
+        vectors = self.dropout(self.embedder(words))
+        return self.encoder(vectors, mask) if self.encoder else vectors, mask

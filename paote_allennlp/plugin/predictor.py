@@ -1,0 +1,38 @@
+"""The predictor of every model here."""
+
+from typing import Any
+
+from allennlp.predictors import Predictor
+
+from paote_allennlp.extraction.batching import TOKEN_BUDGET
+from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.plugin.backend import TorchBackend
+from paote_allennlp.plugin.models.base import PairModel
+from paote_allennlp.plugin.reader import ReviewReader
+
+
+@Predictor.register("paote")
+class PairPredictor(Predictor):
+    """A shell on `Extractor`. `keep` names further input fields to copy to the output."""
+
+    def __init__(
+        self,
+        model: PairModel,
+        dataset_reader: ReviewReader,
+        frozen: bool = True,
+        keep: str | list[str] | None = None,
+        token_budget: int = TOKEN_BUDGET,
+    ) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        self.extractor = Extractor(TorchBackend(model, dataset_reader), token_budget)
+        self.keep = [keep] if isinstance(keep, str) else keep or []
+
+    def predict(self, text: str) -> dict[str, Any]:
+        return self.predict_json({"text": text})
+
+    def predict_json(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        reviews = [self.extractor.parse(row, self.keep) for row in inputs]
+        return [review.to_json() for review in self.extractor.stream(reviews)]

@@ -1,0 +1,120 @@
+"""The dataset reader, for every labelled format."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Optional
+
+import torch
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
+from allennlp.data.fields import MetadataField, TensorField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from paote_allennlp.data import datasets
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.formats import FORMATS
+from paote_allennlp.data.records import Review
+from paote_allennlp.extraction.decoding import asked_in
+from paote_allennlp.plugin.examples import Example, out_of_reach
+from paote_allennlp.plugin.indexer import TransformerWordsIndexer
+from paote_allennlp.text.segmenter import Segmenter
+from paote_allennlp.text.windows import Splitter, Window
+
+logger = logging.getLogger(__name__)
+
+
+@DatasetReader.register("paote")
+class ReviewReader(DatasetReader):
+    """Makes one instance for each window of each review.
+
+    A data path is a labelled file, or `DATASET:SPLIT`. As `paote` the reader recognises the format
+    itself; as `paote_jsonl`, `paote_fan` and so on, it reads that format alone.
+
+    `max_span_width` only serves to list the gold terms that a span model cannot reach.
+    """
+
+    file_format: Optional[str] = None
+
+    def __init__(
+        self,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        max_pieces: int = 128,
+        max_span_width: Optional[int] = None,
+        dev_share: float = 0.1,
+        language: str = "en",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self._max_span_width = max_span_width
+        self._dev_share = dev_share
+        self._pieces = [
+            indexer.pieces
+            for indexer in self._token_indexers.values()
+            if isinstance(indexer, TransformerWordsIndexer)
+        ]
+        self.splitter = Splitter(Segmenter(language), self._count_pieces, max_pieces)
+
+    def _count_pieces(self, word: str) -> int:
+        return max((len(pieces.of(word)) for pieces in self._pieces), default=1)
+
+    def _read(self, file_path: str) -> Iterator[Instance]:
+        source = str(file_path)
+        reviews = _without_unused_pairs(datasets.load(source, self.file_format, self._dev_share))
+        split = [self.splitter(review) for review in reviews]
+        self._list_misses(source, reviews, split)
+        examples = [
+            Example(review, number, window, asked)
+            for number, (review, windows) in enumerate(zip(reviews, split, strict=True))
+            for window, asked in zip(windows, asked_in(windows, review.aspects or ()), strict=True)
+        ]
+        if not examples:
+            raise DataError(f"{source} holds no text")
+        # The trainer stops all workers when one runs out, so each gets the same number. The metric
+        # counts a repeated window once.
+        workers = self._distributed_info.world_size if self._distributed_info else 1
+        for index in range(len(examples) + -len(examples) % workers):
+            example = examples[index % len(examples)]
+            yield self.text_to_instance(example.window, example)
+
+    def text_to_instance(self, window: Window, example: Optional[Example] = None) -> Instance:
+        fields = {"words": TextField([Token(form) for form in window.forms])}
+        if example:
+            fields |= {
+                "aspects": _rows(example.terms(example.review.aspects), width=2),
+                "opinions": _rows(example.terms(example.review.opinions), width=2),
+                "pairs": _rows(example.pairs(), width=4),
+                "has_pairs": TensorField(torch.tensor(example.review.pairs is not None)),
+                "examples": MetadataField(example),
+            }
+        return Instance(fields)
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        instance["words"].token_indexers = self._token_indexers
+
+    def _list_misses(self, source: str, reviews: list[Review], split: list[list[Window]]) -> None:
+        misses = defaultdict(list)
+        for number, (review, windows) in enumerate(zip(reviews, split, strict=True), start=1):
+            for why, what in out_of_reach(review, windows, self._max_span_width):
+                misses[why].append(f"{review.fields.get('id', f'review {number}')}: {what!r}")
+        for why, cases in misses.items():
+            logger.warning(
+                "%s: %d %s count as misses: %s", source, len(cases), why, "; ".join(cases)
+            )
+
+
+def _without_unused_pairs(reviews: list[Review]) -> list[Review]:
+    """A dataset with terms but not one pair has no pair labels, even if it writes `"pairs": []`."""
+    if any(review.pairs for review in reviews) or not any(r.aspects or r.opinions for r in reviews):
+        return reviews
+    return [replace(review, pairs=None) for review in reviews]
+
+
+def _rows(labels: list[tuple[int, ...]], width: int) -> TensorField:
+    return TensorField(torch.tensor(labels or [(-1,) * width]), padding_value=-1)
+
+
+for _name in FORMATS:
+    _reader = type(f"{_name.title()}Reader", (ReviewReader,), {"file_format": _name})
+    DatasetReader.register(f"paote_{_name}")(_reader)

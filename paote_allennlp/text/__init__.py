@@ -1,0 +1,1 @@
+"""Sentences, words, word pieces and windows, with offsets back to the original."""

@@ -1,0 +1,41 @@
+"""Words to a transformer's word pieces."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+MAX_PIECES_PER_WORD = 16
+
+
+class WordPieces:
+    """Splits each word as it would be split after a space, and never into a control token."""
+
+    def __init__(self, tokenizer_file: Path, unknown_id: int) -> None:
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
+        self._tokenizer = tokenizer
+        self._unknown_id = unknown_id
+        added = tokenizer.get_added_tokens_decoder()
+        self._control_ids = {piece for piece, token in added.items() if token.special}
+
+        frame = tokenizer.encode("a")
+        inside = [i for i, special in enumerate(frame.special_tokens_mask) if not special]
+        self._opening, self._closing = frame.ids[: inside[0]], frame.ids[inside[-1] + 1 :]
+        self.of = lru_cache(maxsize=100_000)(self._split)
+
+    def encode(self, words: Iterable[str]) -> tuple[list[int], list[int]]:
+        """The ids of a whole sentence, and the position of each word's first piece among them."""
+        ids, firsts = [*self._opening], []
+        for word in words:
+            firsts.append(len(ids))
+            ids += self.of(word)
+        return ids + self._closing, firsts
+
+    def _split(self, word: str) -> list[int]:
+        ids = self._tokenizer.encode(" " + word, add_special_tokens=False).ids[:MAX_PIECES_PER_WORD]
+        # A SentencePiece vocabulary holds its control tokens as ordinary pieces too.
+        return [piece for piece in ids if piece not in self._control_ids] or [self._unknown_id]

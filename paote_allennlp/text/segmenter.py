@@ -1,0 +1,102 @@
+"""Sentences and words, found by spaCy's rules and located in the user's own text."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import spacy
+from spacy.util import compile_infix_regex
+
+from paote_allennlp.data.records import Review, Tokens
+from paote_allennlp.text.cleaning import BREAK, clean
+
+MAX_FORM_LENGTH = 64
+
+_ABBREVIATIONS = (
+    "oz. fl. lb. lbs. ft. qt. gal. pt. sq. cu. hr. hrs. min. mins. approx. incl. esp. vs. "
+    "mr. mrs. ms. dr. st. jr."
+)
+_INFIXES = (
+    r"\.{2,}|--+|[\u2013\u2014]",
+    r'[;!?()\[\]{}<>"*|~=/]',
+    r"(?<=\D)[,:]|[,:](?=\D)",
+    # A full stop with its space missing, unless it belongs to a domain or a number.
+    r"(?<=[^\W\d]{2})\.(?!(?:com|org|net|co|io|edu|gov)\b)(?=\w)|(?<=\d)\.(?=[^\W\d]{2})",
+    r"[\u2190-\u2bff\U0001f000-\U0001faff]",
+)
+# spaCy's time grows with the square of a run without spaces, so a long run ends a passage.
+_PASSAGE_END = re.compile(rf"{BREAK}|\S{{200}}\w*|\Z")
+
+
+class Word(NamedTuple):
+    form: str
+    """What the model reads: clean, with tidy letter case."""
+    start: int
+    end: int
+
+
+class Segmenter:
+    """Splits reviews as the benchmarks are split: `built-in` is one word, `isn't` is two."""
+
+    def __init__(self, language: str = "en") -> None:
+        self.language = language
+        nlp = spacy.blank(language)
+        self._tokenizer = nlp.tokenizer
+        self._sentencizer = nlp.add_pipe("sentencizer")
+        if isinstance(self._tokenizer, spacy.tokenizer.Tokenizer):
+            _adapt_to_reviews(self._tokenizer, language)
+
+    def __reduce__(self) -> tuple[type["Segmenter"], tuple[str]]:
+        return Segmenter, (self.language,)
+
+    def sentences(self, review: Review) -> list[list[Word]]:
+        """Given words are one sentence, whatever they hold."""
+        found = self._split(review.text) if review.tokens is None else [_given(review.tokens)]
+        return [_tidy(words) for words in found if words]
+
+    def _split(self, original: str) -> Iterator[list[Word]]:
+        text, starts, ends = clean(original)
+        # Splitting the lower-cased text makes words and sentences the same in any letter case.
+        lowered = text.replace("\u0130", "i").lower()
+        for offset, passage in _passages(lowered):
+            for sentence in self._sentencizer(self._tokenizer(passage)).sents:
+                places = [
+                    (offset + token.idx, offset + token.idx + len(token))
+                    for token in sentence
+                    if not token.is_space
+                ]
+                yield [Word(text[a:b], starts[a], ends[b - 1]) for a, b in places]
+
+
+def _adapt_to_reviews(tokenizer: "spacy.tokenizer.Tokenizer", language: str) -> None:
+    rules = dict(tokenizer.rules)
+    if language == "en":
+        rules |= {word: [{spacy.symbols.ORTH: word}] for word in _ABBREVIATIONS.split()}
+    tokenizer.infix_finditer = compile_infix_regex(_INFIXES).finditer
+    tokenizer.url_match = re.compile(r"https?://|www\.").match
+    tokenizer.rules = rules
+
+
+def _passages(text: str) -> Iterator[tuple[int, str]]:
+    ends = [match.end() for match in _PASSAGE_END.finditer(text)]
+    return ((start, text[start:end]) for start, end in pairwise([0, *ends]) if start < end)
+
+
+def _given(tokens: tuple[str, ...]) -> list[Word]:
+    words = (
+        Word(clean(token).text.strip(), start, start + len(token))
+        for token, start in zip(tokens, Tokens(tokens).starts, strict=False)
+    )
+    return [word for word in words if word.form]
+
+
+def _tidy(words: list[Word]) -> list[Word]:
+    """Lowers shouted words and capitalises the first, for the sake of encoders that read case."""
+    forms = [word.form[:MAX_FORM_LENGTH] for word in words]
+    shouted = "".join(forms).isupper()
+    forms = [f.lower() if f.isupper() and (shouted or len(f) > 3) else f for f in forms]
+    forms = ["I" if form == "i" else form for form in forms]
+    if forms[0].islower():
+        forms[0] = forms[0].capitalize()
+    return [Word(form, word.start, word.end) for form, word in zip(forms, words, strict=True)]

@@ -1,0 +1,59 @@
+"""Cuts sentences into the overlapping windows that a model reads."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from paote_allennlp.data.records import Range, Review, Span
+from paote_allennlp.text.segmenter import Segmenter, Word
+
+
+@dataclass(frozen=True)
+class Window:
+    """A sentence, or part of a long one."""
+
+    words: tuple[Word, ...]
+    pieces: int
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return tuple(word.form for word in self.words)
+
+    def span(self, text: str, words: Range) -> Span:
+        return Span.of(text, self.words[words[0]].start, self.words[words[1] - 1].end)
+
+    def touched(self, span: Span) -> Range | None:
+        """The words that a span has any character in."""
+        start = bisect_right(self.words, span.start, key=lambda word: word.end)
+        end = bisect_left(self.words, span.end, key=lambda word: word.start)
+        return (start, end) if start < end else None
+
+    def holds(self, span: Span) -> bool:
+        """Whether the whole span is here, leaving aside white space at its edges."""
+        start = span.end - len(span.text.lstrip())
+        end = span.start + len(span.text.rstrip())
+        inside = self.words[0].start <= start and end <= self.words[-1].end
+        return inside and self.touched(span) is not None
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """Review to windows of at most `max_pieces`. Neighbours in a sentence share a third of that."""
+
+    segmenter: Segmenter
+    count_pieces: Callable[[str], int]
+    max_pieces: int
+
+    def __call__(self, review: Review) -> list[Window]:
+        sentences = self.segmenter.sentences(review)
+        return [window for words in sentences for window in self._windows(words)]
+
+    def _windows(self, words: Sequence[Word]) -> Iterator[Window]:
+        before = list(accumulate((self.count_pieces(word.form) for word in words), initial=0))
+        start = end = 0
+        while end < len(words):
+            end = max(end + 1, bisect_right(before, before[start] + self.max_pieces) - 1)
+            start = min(end - 1, max(start, bisect_left(before, before[end] - self.max_pieces)))
+            yield Window(tuple(words[start:end]), before[end] - before[start])
+            start = bisect_left(before, before[end] - self.max_pieces // 3)

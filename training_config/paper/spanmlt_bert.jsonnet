@@ -1,0 +1,26 @@
+// SpanMlt with BERT-base, as in section 4.3 of Zhao et al. (2020). The departures:
+// - "Top 40%" is 0.4 spans for each word, and at least 8. 40% of all spans would not fit in memory.
+// - In training, the gold terms are always among the spans that are kept.
+// - A pair has one logit. The paper adds the span scores to both of two classes, where they cancel.
+// - A term needs a probability above 0.5, and of overlapping terms or pairs only the best is kept.
+// - The paper states no epochs, dropout or clipping: we use up to 10, 0.1, and a norm of 1.
+// - Sentences of more than 128 pieces are read in windows, not cut at 512. No benchmark has many.
+(import '../template.libsonnet') {
+  default_encoder: 'google-bert/bert-base-uncased',
+  batch_size: 8,
+  lr: 2e-5,
+  decay: false,
+
+  local ffnn = $.feedforward(512),
+  model: {
+    type: 'spanmlt',
+    embedder: $.embedder,
+    max_span_width: 8,
+    span_extractor: { type: 'endpoint' },
+    term_scorer: { type: 'softmax', feedforward: ffnn },
+    pruner: { type: 'relation', spans_per_word: 0.4, min_spans: 8, feedforward: ffnn },
+    pair_scorer: { type: 'product', feedforward: ffnn },
+    term_weight: 1.0,
+    pair_weight: 1.0,
+  },
+}

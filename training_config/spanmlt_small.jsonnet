@@ -1,0 +1,5 @@
+// The best recipe on a six-layer encoder: a fifth of the time, for a first try.
+(import 'spanmlt.jsonnet') {
+  default_encoder: 'sentence-transformers/all-MiniLM-L6-v2',
+  encoder_lr: 1.5e-4,
+}
