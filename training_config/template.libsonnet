@@ -11,9 +11,12 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
   weight_decay:: 0.0,
   // True: 10% warm-up, then linear decay. False: a constant rate.
   decay:: true,
+  // Of the training split, where a dataset has no dev split.
+  dev_share:: 0.1,
   // Further keys for the transformer's embedder.
   transformer:: {},
 
+  variable:: variable,
   dataset:: variable('PAOTE_DATASET', self.default_dataset),
   encoder_name:: variable('PAOTE_ENCODER', self.default_encoder),
   indexers:: { words: { type: 'transformer_words', model_name: $.encoder_name } },
@@ -33,6 +36,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
   dataset_reader: {
     type: 'paote',
     token_indexers: $.indexers,
+    dev_share: $.dev_share,
     max_span_width: std.get($.model, 'max_span_width'),
   },
   data_loader: {

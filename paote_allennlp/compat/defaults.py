@@ -9,7 +9,7 @@ from types import ModuleType, SimpleNamespace
 
 from paote_allennlp.data.files import DataError, atomic
 
-CONFIG_VARIABLES = ("PAOTE_DATASET", "PAOTE_ENCODER", "PAOTE_SEED", "PAOTE_DATA_DIR")
+CONFIG_VARIABLES = ("PAOTE_DATASET", "PAOTE_ENCODER", "PAOTE_SEED", "PAOTE_GLOVE")
 
 
 def plugins(module: ModuleType) -> Iterator[None]:

@@ -25,13 +25,10 @@ def load(source: str, file_format: str | None = None, dev_share: float = 0.1) ->
     path = Path(source)
     if path.is_file() or (path / wang.FILES[0]).is_file():
         return read_labelled(path, file_format)
-    dataset, _, split = source.rpartition(":")
-    if split not in _SPLIT_NAMES:
-        dataset, split = source, "test"
-
-    held_out = split != "test" and _locate(dataset, "dev") is None
+    dataset, split = parse_source(source)
+    held_out = split != "test" and locate(dataset, "dev") is None
     wanted = "train" if held_out else split
-    if (file := _locate(dataset, wanted)) is None:
+    if (file := locate(dataset, wanted)) is None:
         raise DataError(f"{dataset} has no {wanted} file, such as {wanted}.jsonl")
     reviews = read_labelled(file, file_format)
     if not held_out:
@@ -40,7 +37,12 @@ def load(source: str, file_format: str | None = None, dev_share: float = 0.1) ->
     return [review for review in reviews if (review.text in dev) == (split == "dev")]
 
 
-def _locate(dataset: str, split: str) -> Path | None:
+def parse_source(source: str) -> tuple[str, str]:
+    dataset, _, split = source.rpartition(":")
+    return (dataset, split) if split in _SPLIT_NAMES else (source, "test")
+
+
+def locate(dataset: str, split: str) -> Path | None:
     folder = STARTER if dataset == "starter" else Path(dataset)
     if not folder.is_dir():
         if dataset in catalogue.BENCHMARKS:

@@ -39,7 +39,7 @@ def parse_labelled(row: Any) -> Review:
     """A review with gold or predicted labels. The terms of its pairs need not be listed again."""
     if not isinstance(row, Mapping):
         raise ValueError("a labelled row must be a JSON object")
-    if "error" in row and "line" in row:
+    if is_error_row(row):
         raise ValueError(f"this is an error row: {row['error']}")
     named = _by_plain_name(row)
     review = _unlabelled(row, named)
@@ -54,6 +54,10 @@ def parse_labelled(row: Any) -> Review:
         opinions=distinct([_span(text, s) for s in opinions or ()] + [p.opinion for p in parsed]),
         pairs=None if pairs is None else parsed,
     )
+
+
+def is_error_row(row: Any) -> bool:
+    return isinstance(row, Mapping) and row.keys() == {"line", "error"}
 
 
 def _by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:

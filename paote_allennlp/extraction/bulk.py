@@ -1,7 +1,7 @@
 """Extraction from a JSONL file to a JSONL file."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -28,16 +28,13 @@ class Summary(NamedTuple):
         )
 
 
-def extract_file(
-    extractor: Extractor, source: Path, output: Path | None, keep: Sequence[str] = ()
-) -> Summary:
-    """Writes one row for each input row, to standard output if there is no `output`."""
+def write_rows(results: Iterable[Review | ErrorRow], output: Path | None) -> Summary:
+    """Writes to standard output if there is no `output`. A file appears only once it is whole."""
     rows, errors, first_error = 0, 0, None
     with ExitStack() as stack:
         file = sys.stdout.buffer
         if output:
             file = stack.enter_context(stack.enter_context(atomic(output)).open("wb"))
-        results = extractor.stream(_read(extractor, source, keep))
         for row in tqdm(results, unit=" rows", smoothing=0, disable=None if output else True):
             file.write(jsonl.dumps(row.to_json()).encode())
             rows += 1
@@ -48,7 +45,10 @@ def extract_file(
     return Summary(rows, errors, first_error)
 
 
-def _read(extractor: Extractor, source: Path, keep: Sequence[str]) -> Iterator[Review | ErrorRow]:
+def read_rows(
+    extractor: Extractor, source: Path, keep: Sequence[str]
+) -> Iterator[Review | ErrorRow]:
+    """One review or error row for each line that is not blank."""
     number = 0
     try:
         for number, line in numbered_lines(source):

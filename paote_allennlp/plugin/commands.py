@@ -5,7 +5,7 @@ import logging
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -17,7 +17,8 @@ from allennlp.common import logging as common_logging
 from allennlp.common.file_utils import cached_path
 
 from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
-from paote_allennlp.extraction.bulk import extract_file
+from paote_allennlp.data.records import ErrorRow, Review
+from paote_allennlp.extraction.bulk import read_rows, write_rows
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
 from paote_allennlp.plugin.predictor import PairPredictor
 
@@ -63,25 +64,31 @@ def _is_run(folder: Path) -> bool:
 
 def _predict(args: Namespace) -> None:
     common_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
-    source = STANDARD_INPUT if args.input_file == "-" else Path(cached_path(args.input_file))
+    logging.getLogger("allennlp.common.params").disabled = True
     if args.output_file:
-        refuse_to_overwrite(args.output_file, source, args.archive_file)
+        refuse_to_overwrite(args.output_file, args.input_file, args.archive_file)
     elif args.silent:
         raise DataError("--silent without --output-file would leave no output")
-    logging.getLogger("allennlp.common.params").disabled = True
     chosen = args.cuda_device is not None
     args.cuda_device = args.cuda_device if chosen else -1
     predictor = predict._get_predictor(args)
-
-    if not isinstance(predictor, PairPredictor) or args.use_dataset_reader:
+    if not isinstance(predictor, PairPredictor):
         stock = args.batch_size, not args.silent, args.use_dataset_reader, args.multitask_head
         predict._PredictManager(predictor, args.input_file, args.output_file, *stock).run()
         return
+
     if not chosen and best_device() >= 0:
         predictor._model.cuda(best_device())
     keep_freed_memory()
-    output = Path(args.output_file) if args.output_file else None
-    summary = extract_file(predictor.extractor, source, output, predictor.keep)
+    rows: Iterable[Review | ErrorRow]
+    if args.use_dataset_reader:
+        rows = predictor.without_labels(args.input_file)
+    else:
+        source = STANDARD_INPUT if args.input_file == "-" else Path(cached_path(args.input_file))
+        rows = read_rows(predictor.extractor, source, predictor.keep)
+    summary = write_rows(
+        predictor.extractor.stream(rows), args.output_file and Path(args.output_file)
+    )
     print(summary, file=sys.stderr)
     if summary.errors:
         sys.exit(1)

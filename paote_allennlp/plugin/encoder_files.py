@@ -25,10 +25,14 @@ class EncoderFiles(NamedTuple):
     marker_id: int
 
 
+def stored_path(source: str, serialization_dir: Optional[str]) -> Path:
+    name = hashlib.sha256(source.encode()).hexdigest()[:12]
+    return Path(serialization_dir or tempfile.mkdtemp(), FOLDER, name)
+
+
 def encoder_files(model_name: str, serialization_dir: Optional[str]) -> EncoderFiles:
     """The stored files, which are fetched the first time that they are asked for."""
-    name = hashlib.sha256(model_name.encode()).hexdigest()[:12]
-    folder = Path(serialization_dir or tempfile.mkdtemp(), FOLDER, name)
+    folder = stored_path(model_name, serialization_dir)
     ids = folder / "special_ids.json"
     if not ids.exists():
         folder.mkdir(parents=True, exist_ok=True)

@@ -22,13 +22,13 @@ class TransformerWordsIndexer(TokenIndexer):
         pass
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
-        ids, firsts = self.pieces.encode(token.text for token in tokens)
+        ids, bounds = self.pieces.encode(token.text for token in tokens)
         return {
             "piece_ids": ids,
             "piece_mask": [True] * len(ids),
-            "first_pieces": firsts,
-            "mask": [True] * len(firsts),
+            "word_bounds": bounds,
+            "mask": [True] * len(tokens),
         }
 
     def get_empty_token_list(self) -> dict[str, Any]:
-        return {"piece_ids": [], "piece_mask": [], "first_pieces": [], "mask": []}
+        return {"piece_ids": [], "piece_mask": [], "word_bounds": [], "mask": []}

@@ -1,9 +1,11 @@
 """The predictor of every model here."""
 
+from dataclasses import replace
 from typing import Any
 
 from allennlp.predictors import Predictor
 
+from paote_allennlp.data.records import Review
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Extractor
 from paote_allennlp.plugin.backend import TorchBackend
@@ -36,3 +38,10 @@ class PairPredictor(Predictor):
     def predict_batch_json(self, inputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
         reviews = [self.extractor.parse(row, self.keep) for row in inputs]
         return [review.to_json() for review in self.extractor.stream(reviews)]
+
+    def without_labels(self, source: str) -> list[Review]:
+        """A labelled dataset as input. Its aspects stay only if the model has to be given them."""
+        return [
+            replace(review, aspects=review.aspects if self._model.needs_aspects else None)
+            for review in self._dataset_reader.reviews(source)
+        ]

@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Optional
 
 import torch
@@ -59,9 +58,12 @@ class ReviewReader(DatasetReader):
     def _count_pieces(self, word: str) -> int:
         return max((len(pieces.of(word)) for pieces in self._pieces), default=1)
 
+    def reviews(self, source: str) -> list[Review]:
+        return datasets.load(source, self.file_format, self._dev_share)
+
     def _read(self, file_path: str) -> Iterator[Instance]:
         source = str(file_path)
-        reviews = _without_unused_pairs(datasets.load(source, self.file_format, self._dev_share))
+        reviews = self.reviews(source)
         split = [self.splitter(review) for review in reviews]
         self._list_misses(source, reviews, split)
         examples = [
@@ -102,13 +104,6 @@ class ReviewReader(DatasetReader):
             logger.warning(
                 "%s: %d %s count as misses: %s", source, len(cases), why, "; ".join(cases)
             )
-
-
-def _without_unused_pairs(reviews: list[Review]) -> list[Review]:
-    """A dataset with terms but not one pair has no pair labels, even if it writes `"pairs": []`."""
-    if any(review.pairs for review in reviews) or not any(r.aspects or r.opinions for r in reviews):
-        return reviews
-    return [replace(review, pairs=None) for review in reviews]
 
 
 def _rows(labels: list[tuple[int, ...]], width: int) -> TensorField:

@@ -28,12 +28,13 @@ class WordPieces:
         self.of = lru_cache(maxsize=100_000)(self._split)
 
     def encode(self, words: Iterable[str]) -> tuple[list[int], list[int]]:
-        """The ids of a whole sentence, and the position of each word's first piece among them."""
-        ids, firsts = [*self._opening], []
+        """The ids of a whole sentence, and where among them each word begins and the last ends."""
+        ids = [*self._opening]
+        bounds = [len(ids)]
         for word in words:
-            firsts.append(len(ids))
             ids += self.of(word)
-        return ids + self._closing, firsts
+            bounds.append(len(ids))
+        return ids + self._closing, bounds
 
     def _split(self, word: str) -> list[int]:
         ids = self._tokenizer.encode(" " + word, add_special_tokens=False).ids[:MAX_PIECES_PER_WORD]

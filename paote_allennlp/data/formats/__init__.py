@@ -1,5 +1,6 @@
 """The labelled formats. Each module has `recognises(first_line)` and `read(path)`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from paote_allennlp.data.files import DataError, located, numbered_lines
@@ -20,7 +21,11 @@ FORMATS = {
 
 def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
     """The reviews of one file. Without a format, the file's first line decides."""
-    return list(FORMATS[file_format or _format_of(path)].read(path))
+    reviews = list(FORMATS[file_format or _format_of(path)].read(path))
+    # A file with terms but not one pair has no pair labels, even if it writes `"pairs": []`.
+    if not any(r.pairs for r in reviews) and any(r.aspects or r.opinions for r in reviews):
+        return [replace(review, pairs=None) for review in reviews]
+    return reviews
 
 
 def _format_of(path: Path) -> str:

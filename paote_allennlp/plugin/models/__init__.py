@@ -1,5 +1,5 @@
 """The registered models."""
 
-from paote_allennlp.plugin.models import spanmlt
+from paote_allennlp.plugin.models import baselines, spanmlt, tsmsa
 
-__all__ = ["spanmlt"]
+__all__ = ["baselines", "spanmlt", "tsmsa"]

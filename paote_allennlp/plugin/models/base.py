@@ -8,7 +8,7 @@ from allennlp.models import Model
 from torch import Tensor
 
 from paote_allennlp.data.records import Range
-from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.findings import Findings, Link
 from paote_allennlp.plugin.encoder_files import restoring
 from paote_allennlp.plugin.examples import Example
 from paote_allennlp.plugin.metric import ExtractionF1
@@ -47,6 +47,15 @@ class PairModel(Model):
     def answer(self, encoded: Any, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
         """The pairs of each window's given aspects: the TOWE task."""
         raise NotImplementedError
+
+    def paired(self, encoded: Any, terms: list[Findings]) -> list[Findings]:
+        """A two-stage model's second stage. A pair's score is P(aspect) * P(opinion | aspect)."""
+        scores = [{aspect.words: aspect.score for aspect in row.aspects} for row in terms]
+        answers = self.answer(encoded, [[*row] for row in scores])
+        return [
+            row._replace(links=[Link(a, o, prior[a] * score) for a, o, score in answer.links])
+            for row, prior, answer in zip(terms, scores, answers, strict=True)
+        ]
 
     def forward(
         self, words: TextFieldTensors, examples: Optional[list[Example]] = None, **gold: Tensor

@@ -46,6 +46,8 @@ class SpanMlt(PairModel):
     for want of labels or of weight, reports nothing.
     """
 
+    learnt_pairs: Tensor
+
     def __init__(
         self,
         vocab: Vocabulary,

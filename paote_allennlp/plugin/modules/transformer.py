@@ -11,6 +11,7 @@ from transformers.initialization import no_init_weights
 from paote_allennlp.plugin.encoder_files import encoder_files, restoring
 from paote_allennlp.plugin.hardware import has_bf16
 from paote_allennlp.plugin.modules.indexing import select
+from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
 
 
 @TokenEmbedder.register("transformer_words")
@@ -52,13 +53,37 @@ class TransformerWordsEmbedder(TokenEmbedder):
         return self.transformer.config.hidden_size
 
     def forward(
-        self, piece_ids: Tensor, piece_mask: Tensor, first_pieces: Tensor, mask: Tensor
+        self,
+        piece_ids: Tensor,
+        piece_mask: Tensor,
+        word_bounds: Tensor,
+        mask: Tensor,
+        marked: Optional[Tensor] = None,
     ) -> Tensor:
-        # (batch, words, dim)
-        return select(self._run(input_ids=piece_ids, attention_mask=piece_mask), first_pieces)
+        """(batch, words, dim). `marked` (batch, 2) is a range of words to draw attention to."""
+        firsts = word_bounds[:, :-1]
+        if marked is None:
+            return select(self._run(piece_mask, input_ids=piece_ids), firsts)
+        return self._run_marked(piece_ids, piece_mask, firsts, select(word_bounds, marked))
+
+    def _run_marked(self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor) -> Tensor:
+        """The tokenizer's separator stands on each side of the marked pieces."""
+        ids, mask = with_markers(ids, marked, self._marker_id), with_markers(mask, marked, True)
+        return select(self._run(mask, input_ids=ids), moved(firsts, marked))
 
     def _run(self, attention_mask: Tensor, **inputs: Tensor) -> Tensor:
         device = attention_mask.device
         with torch.autocast(device.type, torch.bfloat16, enabled=self._bf16 and has_bf16(device)):
             output = self.transformer(attention_mask=attention_mask.long(), **inputs)
         return output.last_hidden_state.float()
+
+
+@TokenEmbedder.register("target_fused_words")
+class TargetFusedEmbedder(TransformerWordsEmbedder):
+    """A baseline without markers: the aspect's mean embedding is added to that of every piece."""
+
+    def _run_marked(self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor) -> Tensor:
+        pieces, positions = self.transformer.get_input_embeddings()(ids), all_positions(ids)
+        inside = ((marked[:, :1] <= positions) & (positions < marked[:, 1:]))[..., None]
+        target = (pieces * inside).sum(1, keepdim=True) / inside.sum(1, keepdim=True)
+        return select(self._run(mask, inputs_embeds=pieces + target), firsts)

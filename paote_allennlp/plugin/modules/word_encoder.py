@@ -4,11 +4,15 @@ from typing import Optional
 
 import torch
 from allennlp.common import Lazy
-from allennlp.common.checks import check_dimensions_match
+from allennlp.common.checks import ConfigurationError, check_dimensions_match
 from allennlp.data import TextFieldTensors
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn.util import get_text_field_mask
 from torch import Tensor
+
+from paote_allennlp.plugin.modules.indexing import select
+from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
+from paote_allennlp.plugin.modules.transformer import TransformerWordsEmbedder
 
 
 class WordEncoder(torch.nn.Module):
@@ -31,3 +35,32 @@ class WordEncoder(torch.nn.Module):
         mask = get_text_field_mask(words)
         vectors = self.dropout(self.embedder(words))
         return self.encoder(vectors, mask) if self.encoder else vectors, mask
+
+
+class MarkingWordEncoder(WordEncoder):
+    """Can put markers around an aspect: among a transformer's pieces, and in the encoder's input."""
+
+    def __init__(
+        self, embedder: TextFieldEmbedder, encoder: Optional[Lazy[Seq2SeqEncoder]], dropout: float
+    ) -> None:
+        super().__init__(embedder, encoder, dropout)
+        if self.encoder:
+            self.marker = torch.nn.Parameter(torch.randn(embedder.get_output_dim()))
+        elif not any(isinstance(part, TransformerWordsEmbedder) for part in embedder.modules()):
+            raise ConfigurationError(
+                "nothing in this model would see the aspect's markers: "
+                "use the transformer_words embedder, or add an encoder"
+            )
+
+    def forward(
+        self, words: TextFieldTensors, marked: Optional[Tensor] = None
+    ) -> tuple[Tensor, Tensor]:
+        """The markers' own vectors are left out, so the output lines up with the words."""
+        if marked is None:
+            return super().forward(words)
+        mask = get_text_field_mask(words)
+        vectors = self.dropout(self.embedder(words, marked=marked))
+        if self.encoder:
+            longer = with_markers(vectors, marked, self.marker), with_markers(mask, marked, True)
+            vectors = select(self.encoder(*longer), moved(all_positions(mask), marked))
+        return vectors, mask

@@ -1,0 +1,60 @@
+"""Score predictions against gold labels, or compare two sets of them."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from paote_allennlp.data import datasets
+from paote_allennlp.data.comparison import Comparison
+from paote_allennlp.data.mistakes import KINDS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("gold", help="a labelled file, or DATASET:SPLIT")
+    parser.add_argument("predicted", type=Path, help="JSONL with one row for each gold review")
+    parser.add_argument("other", type=Path, nargs="?", help="a second prediction file to compare")
+    parser.add_argument("--examples", type=int, default=3, help="mistakes to show of each kind")
+    parser.add_argument("--json", action="store_true", help="print JSON, with figures from 0 to 1")
+
+
+def run(args: Namespace) -> None:
+    gold = datasets.load(args.gold)
+    first = Comparison.read(gold, args.predicted)
+    report: dict[str, Any] = {
+        "reviews": len(gold),
+        "error_rows": first.error_rows,
+        "aspects_as_in_gold": first.aspects_as_in_gold,
+        "tasks": first.figures(),
+        "mistakes": first.mistakes(args.examples),
+    }
+    if args.other:
+        report["other"] = first.against(Comparison.read(gold, args.other))
+    print(json.dumps(report, indent=2) if args.json else "\n".join(_lines(report)))
+
+
+def _lines(report: dict[str, Any]) -> Iterator[str]:
+    yield f"{report['reviews']:,} reviews"
+    if report["error_rows"]:
+        yield f"{report['error_rows']:,} error rows count as finding nothing."
+    if report["aspects_as_in_gold"]:
+        yield "The aspects equal the gold ones. If they were given, only the towe row is a fair score."
+    yield f"\n{'':8}{'precision':>10}{'recall':>8}{'F1':>8}   95% interval"
+    for task, row in report["tasks"].items():
+        figures = f"{100 * row['precision']:10.2f}{100 * row['recall']:8.2f}{100 * row['f1']:8.2f}"
+        yield f"{task:8}{figures}   {_range(row['interval'])}"
+    if "other" in report:
+        yield f"\n{'other':8}{'F1':>10}{'gain':>8}{'p':>8}   95% interval of the gain"
+        for task, row in report["other"].items():
+            figures = f"{100 * row['f1']:10.2f}{100 * row['gain']:+8.2f}{row['p_value']:8.3f}"
+            yield f"{task:8}{figures}   {_range(row['interval'])}"
+    for kind, found in report["mistakes"].items():
+        yield f"\n{kind}, {found['count']:,}: {KINDS[kind]}"
+        for case in found["examples"]:
+            sides = (f"{side} {tuple(case[side])}" for side in ("gold", "predicted") if case[side])
+            yield f"  review {case['review']}: {', '.join(sides)}\n    {case['context']!r}"
+
+
+def _range(interval: tuple[float, float]) -> str:
+    return f"{100 * interval[0]:.2f} to {100 * interval[1]:.2f}"

@@ -1,0 +1,100 @@
+"""A prediction file set beside its gold reviews: figures, mistakes, and the gain of another file."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from paote_allennlp.data import bootstrap
+from paote_allennlp.data.files import DataError, located, numbered_lines
+from paote_allennlp.data.formats import jsonl
+from paote_allennlp.data.mistakes import KINDS, Link, Mistake, mistakes
+from paote_allennlp.data.records import Review
+from paote_allennlp.data.rows import is_error_row, parse_labelled
+from paote_allennlp.data.scoring import Counts, count
+
+_CONTEXT = 40
+
+
+class Comparison:
+    """Where the predicted aspects are the gold ones, the TOWE task is scored as well."""
+
+    def __init__(self, gold: list[Review], predicted: list[Review | None]) -> None:
+        """`None` stands for an error row."""
+        both = list(zip(gold, predicted, strict=True))
+        self.error_rows = predicted.count(None)
+        self.aspects_as_in_gold = any(predicted) and all(
+            p.aspects == g.aspects for g, p in both if p
+        )
+        self._reviews = [(g, p or Review(g.text)) for g, p in both]
+        self._counts: dict[str, list[Counts]] = defaultdict(list)
+        for wanted, found in self._reviews:
+            towe = count(wanted, found, aspects_given=True) if self.aspects_as_in_gold else {}
+            for task, counts in (count(wanted, found) | towe).items():
+                self._counts[task].append(counts)
+
+    @classmethod
+    def read(cls, gold: list[Review], path: Path) -> "Comparison":
+        lines = list(numbered_lines(path))
+        if len(lines) != len(gold):
+            raise DataError(f"{path} has {len(lines):,} rows for {len(gold):,} gold reviews")
+        predicted: list[Review | None] = []
+        for review, (number, line) in zip(gold, lines, strict=True):
+            with located(path, number, line):
+                row = jsonl.loads(line)
+                found = None if is_error_row(row) else parse_labelled(row)
+                if found and found.text != review.text:
+                    raise ValueError(
+                        f"the text is {found.text!r:.60}, but that of the gold review is "
+                        f"{review.text!r:.60}; the rows must be in the same order"
+                    )
+                predicted.append(found)
+        return cls(gold, predicted)
+
+    def figures(self) -> dict[str, dict[str, Any]]:
+        totals = {task: sum(counts, Counts()) for task, counts in self._counts.items()}
+        return {
+            task: {
+                "precision": total.precision,
+                "recall": total.recall,
+                "f1": total.f1,
+                "interval": bootstrap.interval(self._counts[task]),
+            }
+            for task, total in totals.items()
+        }
+
+    def against(self, other: "Comparison") -> dict[str, dict[str, Any]]:
+        if other.aspects_as_in_gold != self.aspects_as_in_gold:
+            raise DataError("only one of the two files has the gold aspects: their tasks differ")
+        report = {}
+        for task, counts in self._counts.items():
+            before, after = (sum(c, Counts()).f1 for c in (counts, other._counts[task]))
+            difference = bootstrap.difference(counts, other._counts[task])
+            report[task] = {"f1": after, "gain": after - before, **difference._asdict()}
+        return report
+
+    def mistakes(self, examples: int) -> dict[str, dict[str, Any]]:
+        found = defaultdict(list)
+        for number, (gold, predicted) in enumerate(self._reviews, start=1):
+            for mistake in mistakes(gold, predicted) if gold.pairs is not None else ():
+                found[mistake.kind].append((number, gold.text, mistake))
+        return {
+            kind: {"count": len(cases), "examples": [_example(*case) for case in cases[:examples]]}
+            for kind in KINDS
+            if (cases := found[kind])
+        }
+
+
+def _example(number: int, text: str, mistake: Mistake) -> dict[str, Any]:
+    spans = [span for link in (mistake.gold, mistake.predicted) for span in link or () if span]
+    start = min((span.start for span in spans), default=0)
+    end = max((span.end for span in spans), default=0)
+    return {
+        "review": number,
+        "gold": _words(mistake.gold),
+        "predicted": _words(mistake.predicted),
+        "context": text[max(0, start - _CONTEXT) : end + _CONTEXT],
+    }
+
+
+def _words(link: Link | None) -> list[str | None] | None:
+    return [span.text if span else None for span in link] if link else None

@@ -1,0 +1,101 @@
+"""The papers' simple baselines."""
+
+from collections.abc import Sequence
+from typing import Any, Optional
+
+from allennlp.common import Lazy
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
+from allennlp.modules.seq2seq_encoders import PassThroughEncoder
+from allennlp_models.tagging import CrfTagger
+from torch import Tensor
+
+from paote_allennlp.data.records import Range
+from paote_allennlp.extraction.crf import tag_names
+from paote_allennlp.extraction.findings import Findings, Link, Term
+from paote_allennlp.plugin.models.base import Gold, PairModel
+from paote_allennlp.plugin.modules.tagging import bio_tags, tagged_terms
+
+_NAMESPACE = "term_tags"
+
+
+@Model.register("crf_terms")
+class CrfTerms(PairModel):
+    """The `crf_tagger` of allennlp-models for terms, and the distance rule for pairs."""
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedder: TextFieldEmbedder,
+        encoder: Optional[Lazy[Seq2SeqEncoder]] = None,
+        dropout: float = 0.1,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        vocab.add_tokens_to_namespace(tag_names(kinds=2), _NAMESPACE)
+        size = embedder.get_output_dim()
+        self.tagger = CrfTagger(
+            vocab,
+            embedder,
+            encoder.construct(input_dim=size, input_size=size)
+            if encoder
+            else PassThroughEncoder(size),
+            label_namespace=_NAMESPACE,
+            label_encoding="BIO",
+            calculate_span_f1=False,
+            dropout=dropout,
+        )
+
+    def encode(self, words: TextFieldTensors) -> tuple[Tensor, Tensor]:
+        """Emissions and their mask."""
+        output = self.tagger(words)
+        return output["logits"], output["mask"]
+
+    def loss(self, encoded: tuple[Tensor, Tensor], gold: Gold) -> Tensor:
+        emissions, mask = encoded
+        tags = bio_tags(mask.size(1), gold.aspects, gold.opinions)
+        return -self.tagger.crf(emissions, tags, mask) / len(mask)
+
+    def find(self, encoded: tuple[Tensor, Tensor]) -> list[Findings]:
+        terms = [Findings(*row) for row in tagged_terms(self.tagger.crf, *encoded)]
+        return self.paired(encoded, terms)
+
+    def answer(
+        self, encoded: tuple[Tensor, Tensor], aspects: Sequence[Sequence[Range]]
+    ) -> list[Findings]:
+        found = tagged_terms(self.tagger.crf, *encoded)
+        return [
+            Findings(
+                links=[Link(aspect, *_nearest(aspect, opinions)) for aspect in asked if opinions]
+            )
+            for asked, (_, opinions) in zip(aspects, found, strict=True)
+        ]
+
+
+def _nearest(aspect: Range, opinions: Sequence[Term]) -> Term:
+    return min(opinions, key=lambda o: max(o.words[0] - aspect[1], aspect[0] - o.words[1]))
+
+
+@Model.register("term_pipeline")
+class Pipeline(PairModel):
+    """One model finds the terms, and another their opinions. They train side by side, sharing nothing."""
+
+    def __init__(self, vocab: Vocabulary, terms: Model, opinions: Model, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.terms = terms
+        self.opinions = opinions
+
+    def encode(self, words: TextFieldTensors) -> tuple[Any, Any]:
+        return self.terms.encode(words), self.opinions.encode(words)
+
+    def loss(self, encoded: tuple[Any, Any], gold: Gold) -> Tensor:
+        return self.terms.loss(encoded[0], gold) + self.opinions.loss(encoded[1], gold)
+
+    def find(self, encoded: tuple[Any, Any]) -> list[Findings]:
+        return self.paired(encoded, self.terms.find(encoded[0]))
+
+    def answer(
+        self, encoded: tuple[Any, Any], aspects: Sequence[Sequence[Range]]
+    ) -> list[Findings]:
+        return self.opinions.answer(encoded[1], aspects)

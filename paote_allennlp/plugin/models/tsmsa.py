@@ -1,0 +1,111 @@
+"""TSMSA and MT-TSMSA (Feng et al., NAACL 2021): mark an aspect, and tag its opinions."""
+
+from collections.abc import Sequence
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
+from allennlp.nn.util import get_text_field_mask
+from torch import Tensor
+
+from paote_allennlp.data.records import Range
+from paote_allennlp.extraction.batching import TOKEN_BUDGET
+from paote_allennlp.extraction.findings import Findings, Link
+from paote_allennlp.plugin.models.base import Gold, PairModel
+from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, tagged_terms
+from paote_allennlp.plugin.modules.word_encoder import MarkingWordEncoder
+
+
+@Model.register("tsmsa")
+class Tsmsa(PairModel):
+    """Reads a sentence once for each aspect, `token_budget` pieces at a time."""
+
+    needs_aspects = True
+    learnt_pairs: Tensor
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedder: TextFieldEmbedder,
+        encoder: Optional[Lazy[Seq2SeqEncoder]] = None,
+        dropout: float = 0.1,
+        token_budget: int = TOKEN_BUDGET,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.word_encoder = MarkingWordEncoder(embedder, encoder, dropout)
+        self.opinion_tagger = Tagger(self.word_encoder.output_dim, kinds=1)
+        self.register_buffer("learnt_pairs", torch.tensor(False))
+        self._token_budget = token_budget
+
+    def encode(self, words: TextFieldTensors) -> TextFieldTensors:
+        return words  # Nothing can be encoded until it is known where the markers go.
+
+    def loss(self, encoded: TextFieldTensors, gold: Gold) -> Tensor:
+        is_asked = (gold.aspects[..., 0] >= 0) & gold.has_pairs[:, None]
+        if not is_asked.any():
+            # Every parameter needs a gradient, or distributed workers would fall out of step.
+            return 0 * sum(p.sum() for p in self.parameters() if p.requires_grad)
+        self.learnt_pairs |= self.training
+        # (marked,) and (marked, 2)
+        rows, aspects = is_asked.nonzero()[:, 0], gold.aspects[is_asked]
+        pairs = gold.pairs[rows]
+        is_own = (pairs[..., :2] == aspects[:, None]).all(-1, keepdim=True)
+        emissions, mask = self._emissions(encoded, rows, aspects)
+        tags = bio_tags(mask.size(1), torch.where(is_own, pairs[..., 2:], -1))
+        return -self.opinion_tagger.crf(emissions, tags, mask) / len(is_asked)
+
+    def answer(
+        self, encoded: TextFieldTensors, aspects: Sequence[Sequence[Range]]
+    ) -> list[Findings]:
+        links: list[list[Link]] = [[] for _ in aspects]
+        asked = [(row, *aspect) for row, ranges in enumerate(aspects) for aspect in ranges]
+        if asked and self.learnt_pairs:
+            table = torch.tensor(asked, device=self.opinion_tagger.projection.weight.device)
+            emissions, mask = self._emissions(encoded, table[:, 0], table[:, 1:])
+            found = tagged_terms(self.opinion_tagger.crf, emissions, mask)
+            for (row, start, end), (opinions,) in zip(asked, found, strict=True):
+                links[row] += [Link((start, end), *opinion) for opinion in opinions]
+        return [Findings(links=row_links) for row_links in links]
+
+    def _emissions(
+        self, words: TextFieldTensors, rows: Tensor, aspects: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Emissions (marked, words, tags) and their mask, for each of `rows` with its aspect marked."""
+        width = max(tensor.size(1) for tensors in words.values() for tensor in tensors.values())
+        size = max(1, self._token_budget // (width + 2))
+        emissions = [
+            self.opinion_tagger(self.word_encoder(_take(words, part), marked)[0])
+            for part, marked in zip(rows.split(size), aspects.split(size), strict=True)
+        ]
+        return torch.cat(emissions), get_text_field_mask(words)[rows]
+
+
+@Model.register("mt_tsmsa")
+class MtTsmsa(Tsmsa):
+    """Adds task 0, which tags terms in the unmarked sentence. `term_weight` is the paper's lambda."""
+
+    needs_aspects = False
+
+    def __init__(self, vocab: Vocabulary, term_weight: float = 1.0, **kwargs: Any) -> None:
+        super().__init__(vocab, **kwargs)
+        self.term_tagger = Tagger(self.word_encoder.output_dim, kinds=2)
+        self._term_weight = term_weight
+
+    def loss(self, encoded: TextFieldTensors, gold: Gold) -> Tensor:
+        vectors, mask = self.word_encoder(encoded)
+        tags = bio_tags(mask.size(1), gold.aspects, gold.opinions)
+        term_loss = -self.term_tagger.crf(self.term_tagger(vectors), tags, mask) / len(mask)
+        return self._term_weight * term_loss + super().loss(encoded, gold)
+
+    def find(self, encoded: TextFieldTensors) -> list[Findings]:
+        vectors, mask = self.word_encoder(encoded)
+        found = tagged_terms(self.term_tagger.crf, self.term_tagger(vectors), mask)
+        return self.paired(encoded, [Findings(*terms) for terms in found])
+
+
+def _take(words: TextFieldTensors, rows: Tensor) -> TextFieldTensors:
+    return {name: {key: t[rows] for key, t in tensors.items()} for name, tensors in words.items()}

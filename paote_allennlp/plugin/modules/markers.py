@@ -1,0 +1,23 @@
+"""Markers around an aspect, inserted by position."""
+
+import torch
+from torch import Tensor
+
+
+def moved(positions: Tensor, marked: Tensor) -> Tensor:
+    """Where positions (batch, n) stand once there is a marker at each end of `marked` (batch, 2)."""
+    return positions + (positions[..., None] >= marked[:, None]).sum(-1)
+
+
+def with_markers(values: Tensor, marked: Tensor, marker: Tensor | int) -> Tensor:
+    """(batch, length, ...) to (batch, length + 2, ...)."""
+    batch, length, *rest = values.shape
+    longer = values.new_empty(batch, length + 2, *rest)
+    longer[:] = marker
+    rows = torch.arange(batch, device=values.device)[:, None]
+    longer[rows, moved(all_positions(values), marked)] = values
+    return longer
+
+
+def all_positions(values: Tensor) -> Tensor:
+    return torch.arange(values.size(1), device=values.device).expand(values.shape[:2])

@@ -1,0 +1,5 @@
+// SpanMlt's BiLSTM without the character CNN.
+(import '../spanmlt_bilstm.jsonnet') {
+  indexers+: { characters:: null },
+  embedder+: { token_embedders+: { characters:: null } },
+}

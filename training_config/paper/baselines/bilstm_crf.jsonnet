@@ -1,0 +1,7 @@
+// BiLSTM+CRF, on GloVe.
+(import 'bert_bilstm_crf.jsonnet') + (import '../glove.libsonnet') + {
+  epochs: 30,
+  lr: 5e-3,
+  encoder_lr: self.lr,
+  model+: { dropout: 0.5 },
+}
