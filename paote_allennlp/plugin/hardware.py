@@ -1,6 +1,7 @@
 """Using what the machine has, with no flag."""
 
 import ctypes
+import os
 import platform
 
 import torch
@@ -13,8 +14,14 @@ def best_device() -> int:
     return 0 if torch.cuda.is_available() else -1
 
 
-def has_bf16(device: torch.device) -> bool:
-    """Whether bf16 is native. Emulated, it is slower than fp32."""
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Runs matrix products in bf16 where that is native, unless PAOTE_BF16 is 0."""
+    enabled = os.environ.get("PAOTE_BF16") != "0" and _has_bf16(device)
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
+
+
+def _has_bf16(device: torch.device) -> bool:
+    """Emulated bf16 does not count: it is slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities = torch.cpu.get_capabilities()

@@ -3,8 +3,20 @@
 import torch
 from allennlp.common import Lazy
 from allennlp.modules import FeedForward
+from torch import Tensor
+
+from paote_allennlp.plugin.hardware import mixed_precision
 
 
-def head(feedforward: Lazy[FeedForward], input_dim: int, outputs: int) -> torch.nn.Sequential:
-    hidden = feedforward.construct(input_dim=input_dim)
-    return torch.nn.Sequential(hidden, torch.nn.Linear(hidden.get_output_dim(), outputs))
+class Head(torch.nn.Sequential):
+    """The hidden layers may run in bf16. The logits are always fp32."""
+
+    def __init__(self, feedforward: Lazy[FeedForward], input_dim: int, outputs: int) -> None:
+        hidden = feedforward.construct(input_dim=input_dim)
+        super().__init__(hidden, torch.nn.Linear(hidden.get_output_dim(), outputs))
+
+    def forward(self, input: Tensor) -> Tensor:
+        hidden, output = self
+        with mixed_precision(input.device):
+            features = hidden(input)
+        return output(features.float())

@@ -5,7 +5,8 @@ from allennlp.common import Lazy, Registrable
 from allennlp.modules import FeedForward
 from torch import Tensor
 
-from paote_allennlp.plugin.modules.head import head
+from paote_allennlp.plugin.hardware import mixed_precision
+from paote_allennlp.plugin.modules.head import Head
 from paote_allennlp.plugin.modules.indexing import select
 from paote_allennlp.plugin.modules.spans import Spans
 
@@ -24,7 +25,7 @@ class ProductPairScorer(PairScorer):
 
     def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
-        self.head = head(feedforward, 3 * input_dim, 1)
+        self.head = Head(feedforward, 3 * input_dim, 1)
 
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
         return self.head(torch.cat(_both(aspects.vectors, opinions.vectors), -1)).squeeze(-1)
@@ -50,7 +51,7 @@ class ContextPairScorer(PairScorer):
         self.opinion = torch.nn.Linear(input_dim, dim)
         self.word = torch.nn.Linear(word_dim, dim)
         self.distance = torch.nn.Embedding(len(_DISTANCE_BOUNDS) + 1, distance_dim)
-        self.head = head(feedforward, 4 * dim + distance_dim, 1)
+        self.head = Head(feedforward, 4 * dim + distance_dim, 1)
 
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
         # (batch, kept, 1) and (batch, 1, kept)
@@ -61,11 +62,12 @@ class ContextPairScorer(PairScorer):
         gap_end = torch.maximum(aspect_start, opinion_start)
         distance = (gap_end - gap_start + 1).clamp(min=0) * (opinion_start - aspect_start).sign()
         # (batch, kept, kept, dim) each
-        features = (
-            *_both(self.aspect(aspects.vectors), self.opinion(opinions.vectors)),
-            range_max(self.word(words), gap_start, gap_end),
-            self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
-        )
+        with mixed_precision(words.device):
+            features = (
+                *_both(self.aspect(aspects.vectors), self.opinion(opinions.vectors)),
+                range_max(self.word(words), gap_start, gap_end),
+                self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
+            )
         return self.head(torch.cat(features, -1)).squeeze(-1)
 
 

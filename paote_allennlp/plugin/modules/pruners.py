@@ -6,7 +6,7 @@ from allennlp.modules import FeedForward
 from torch import Tensor
 from torch.nn import functional
 
-from paote_allennlp.plugin.modules.head import head
+from paote_allennlp.plugin.modules.head import Head
 
 
 class Pruner(torch.nn.Module, Registrable):
@@ -45,7 +45,7 @@ class RelationPruner(Pruner):
         self, input_dim: int, feedforward: Lazy[FeedForward], spans_per_word: float, min_spans: int
     ) -> None:
         super().__init__(spans_per_word, min_spans)
-        self.head = head(feedforward, input_dim, 1)
+        self.head = Head(feedforward, input_dim, 1)
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
         return self.head(spans).expand(-1, -1, 2)

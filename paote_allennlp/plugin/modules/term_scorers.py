@@ -6,7 +6,7 @@ from allennlp.modules import FeedForward
 from torch import Tensor
 from torch.nn import functional
 
-from paote_allennlp.plugin.modules.head import head
+from paote_allennlp.plugin.modules.head import Head
 
 ASPECT, OPINION = 0, 1
 _RARE = -4.0  # The starting logit: few spans are terms.
@@ -30,7 +30,7 @@ class SigmoidTermScorer(TermScorer):
 
     def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
-        self.head = head(feedforward, input_dim, 2)
+        self.head = Head(feedforward, input_dim, 2)
 
     def forward(self, spans: Tensor) -> Tensor:
         return self.head(spans) + _RARE
@@ -48,7 +48,7 @@ class SoftmaxTermScorer(TermScorer):
 
     def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
-        self.head = head(feedforward, input_dim, 3)
+        self.head = Head(feedforward, input_dim, 3)
 
     def forward(self, spans: Tensor) -> Tensor:
         return self.head(spans) + spans.new_tensor([_RARE, _RARE, 0.0])

@@ -9,7 +9,7 @@ from transformers import AutoConfig, AutoModel
 from transformers.initialization import no_init_weights
 
 from paote_allennlp.plugin.encoder_files import encoder_files, restoring
-from paote_allennlp.plugin.hardware import has_bf16
+from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
 from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
 
@@ -26,7 +26,6 @@ class TransformerWordsEmbedder(TokenEmbedder):
         model_name: str,
         train_parameters: bool = True,
         train_embeddings: bool = True,
-        bf16: bool = True,
         serialization_dir: Optional[str] = None,
     ) -> None:
         super().__init__()
@@ -47,7 +46,6 @@ class TransformerWordsEmbedder(TokenEmbedder):
             train_parameters and train_embeddings
         )
         self._marker_id = files.marker_id
-        self._bf16 = bf16
 
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
@@ -72,8 +70,7 @@ class TransformerWordsEmbedder(TokenEmbedder):
         return select(self._run(mask, input_ids=ids), moved(firsts, marked))
 
     def _run(self, attention_mask: Tensor, **inputs: Tensor) -> Tensor:
-        device = attention_mask.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=self._bf16 and has_bf16(device)):
+        with mixed_precision(attention_mask.device):
             output = self.transformer(attention_mask=attention_mask.long(), **inputs)
         return output.last_hidden_state.float()
 

@@ -11,7 +11,7 @@ from allennlp.common.util import int_to_device
 from tqdm import tqdm
 from transformers.trainer_pt_utils import LengthGroupedSampler
 
-from paote_allennlp.plugin.hardware import best_device, has_bf16, keep_freed_memory
+from paote_allennlp.plugin.hardware import best_device, keep_freed_memory, mixed_precision
 
 _BATCH_SIZE = 32
 _MAX_PIECES = 128
@@ -53,7 +53,7 @@ def post_train(
         for batch in tqdm(batches, desc=f"epoch {epoch + 1} of {epochs}", disable=None):
             if (batch["labels"] < 0).all():
                 continue  # Nothing happened to be masked, and the loss would be 0 / 0.
-            with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
+            with mixed_precision(device):
                 loss = model(**{name: tensor.to(device) for name, tensor in batch.items()}).loss
             loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)

@@ -1,0 +1,53 @@
+import os
+import shutil
+from functools import cache
+
+import pytest
+from hypothesis import settings
+
+from tests.helpers import FIXTURES, allennlp
+
+# Tests are offline, and tiny models are fastest on one thread.
+os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+for name in [name for name in os.environ if name.startswith("PAOTE_") and name != "PAOTE_DATA_DIR"]:
+    del os.environ[name]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def archives(tmp_path_factory):
+    """Trains a fixture config with the stock executable, once, and gives its archive.
+
+    The base encoder is deleted afterwards, so every use also shows that an archive stands alone.
+    """
+
+    @cache
+    def archive(name):
+        folder = tmp_path_factory.mktemp(name)
+        encoder = shutil.copytree(FIXTURES / "encoder", folder / "encoder")
+        allennlp("train", FIXTURES / f"{name}.jsonnet", cwd=folder, PAOTE_ENCODER=str(encoder))
+        shutil.rmtree(encoder)
+        (path,) = folder.glob(f"runs/{name}-*/model.tar.gz")
+        return path
+
+    return archive
+
+
+@pytest.fixture(scope="session", params=["spanmlt", "mt_tsmsa"])
+def archive(request, archives):
+    return archives(request.param)
+
+
+@pytest.fixture(scope="session")
+def extractor(archive):
+    from paote_allennlp import Extractor
+
+    return Extractor.load(archive)
+
+
+@pytest.fixture
+def benchmarks():
+    if "PAOTE_DATA_DIR" not in os.environ:
+        pytest.skip("set PAOTE_DATA_DIR to a copy of the benchmarks")

@@ -1,0 +1,56 @@
+import pytest
+
+from paote_allennlp.data import bootstrap
+from paote_allennlp.data.mistakes import mistakes
+from paote_allennlp.data.records import Pair, Review, Span
+from paote_allennlp.data.scoring import Counts, Scorer, count
+from tests.helpers import labelled
+
+TEXT = "Crisp screen, very flimsy stand, loud fan. Broke."
+GOLD = labelled(TEXT, ("screen", "Crisp"), ("stand", "flimsy"), ("fan", "loud"), (None, "Broke"))
+
+
+def test_exact_figures():
+    predicted = labelled(TEXT, ("screen", "Crisp"), ("stand", "very flimsy"))
+    scorer = Scorer()
+    scorer.add(GOLD, predicted)
+    scorer.add(GOLD, predicted, aspects_given=True)
+    assert scorer.totals == {
+        "aspect": Counts(2, 2, 3),
+        "opinion": Counts(1, 2, 4),
+        "pair": Counts(1, 2, 4),
+        "towe": Counts(1, 2, 3),
+    }
+    figures = scorer.figures()
+    assert [figures[f"pair_{name}"] for name in ("precision", "recall", "f1")] == [0.5, 0.25, 1 / 3]
+
+
+def test_terms_match_by_position():
+    first, second, good = Span(0, 3, "fan"), Span(4, 7, "fan"), Span(8, 12, "good")
+    gold, predicted = (Review("fan fan good", pairs=(Pair(a, good),)) for a in (first, second))
+    assert count(gold, predicted)["pair"] == Counts(0, 1, 1)
+
+
+def test_each_kind_of_mistake():
+    predicted = labelled(TEXT, ("stand", "very flimsy"), ("screen", "loud"), ("fan", ","))
+    assert [mistake.kind for mistake in mistakes(GOLD, predicted)] == [
+        "missed term",
+        "missed term",
+        "boundary",
+        "missed link",
+        "wrong link",
+        "invented term",
+    ]
+
+
+def test_the_interval_is_that_of_a_binomial():
+    counts = [Counts(1, 1, 1), Counts(0, 1, 1)] * 200
+    assert bootstrap.interval(counts) == pytest.approx((0.451, 0.549), abs=0.006)
+
+
+def test_pairing_sees_a_gain_that_the_intervals_hide():
+    first = [Counts(1, 1, 1)] * 200 + [Counts(0, 1, 1)] * 200
+    second = [Counts(1, 1, 1)] * 210 + [Counts(0, 1, 1)] * 190
+    assert bootstrap.interval(second)[0] < 0.5
+    assert bootstrap.difference(first, second).p_value < 0.01
+    assert bootstrap.difference(first, first) == ((0, 0), 1)

@@ -1,0 +1,141 @@
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+
+from paote_allennlp import Extractor
+from paote_allennlp.data import datasets
+from tests.helpers import (
+    FIXTURES,
+    REVIEWS,
+    allennlp,
+    allennlp_here,
+    labelled,
+    tiny_config,
+    train,
+    write_rows,
+)
+
+
+def weights(folder):
+    return torch.load(folder / "best.th")
+
+
+def test_one_seed_gives_the_same_weights_twice(tmp_path, monkeypatch):
+    config = tiny_config(tmp_path, "spanmlt", "{epochs: 3, batch_size: 4, model+: {dropout: 0.2}}")
+    for run, seed in {"a": "1", "b": "1", "c": "2"}.items():
+        monkeypatch.setenv("PAOTE_SEED", seed)
+        allennlp_here("train", config, "-s", tmp_path / run)
+    a, b, c = (weights(tmp_path / run) for run in "abc")
+    assert all(torch.equal(a[name], b[name]) for name in a)
+    assert not all(torch.equal(a[name], c[name]) for name in a)
+
+
+@pytest.mark.parametrize("config", ["spanmlt", "mt_tsmsa"])
+def test_without_pair_labels_only_terms_are_learnt(tmp_path, monkeypatch, config):
+    rows = [review.to_json() | {"pairs": []} for review in datasets.load(str(REVIEWS))]
+    for split in ("train", "dev"):
+        write_rows(tmp_path / f"{split}.jsonl", rows)
+    monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
+    metrics = train(tmp_path, config)
+    assert metrics["best_validation_f1"] == 1 and "best_validation_pair_f1" not in metrics
+    (review,) = Extractor.load(tmp_path / "run/model.tar.gz").extract("The zipper is flimsy.")
+    assert (review.aspects[0].text, review.opinions[0].text, review.pairs) == (
+        "zipper",
+        "flimsy",
+        (),
+    )
+
+
+def test_labels_out_of_reach_are_listed_and_the_loss_stays_finite(tmp_path, monkeypatch):
+    reviews = [
+        labelled("Good grips. Weak.", ("grip", "Weak"), (None, "Good"), ("s. W", "Good")),
+        labelled("a b c d e f g h i j ok", ("a b c d e f g h i", "ok")),
+        labelled("👍🏽 \u200b flim\u00adsy\ufe0f lid", ("lid", "flim\u00adsy")),
+        labelled(""),
+    ]
+    for split in ("train", "dev"):
+        write_rows(tmp_path / f"{split}.jsonl", [review.to_json() for review in reviews])
+    monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
+    metrics = train(tmp_path, "spanmlt", "{batch_size: 1, epochs: 15}")
+    assert metrics["training_loss"] < 1
+    assert metrics["best_validation_pair_recall"] == 1 / 5
+    log = (tmp_path / "run/out.log").read_text()
+    for line in (
+        "1 terms that miss a word boundary, widened for training count as misses: review 1: 'grip'",
+        "1 terms that cross a sentence or a window count as misses: review 1: 's. W'",
+        "1 terms of more than 8 words count as misses: review 2: 'a b c d e f g h i'",
+        "1 pairs with an implicit side count as misses: review 1: 'Good'",
+        "2 pairs that cross a sentence or a window count as misses: review 1: 'grip / Weak'",
+    ):
+        assert line in log
+
+
+def test_a_killed_run_recovers(tmp_path):
+    arguments = ["train", str(FIXTURES / "spanmlt.jsonnet"), "-s", str(tmp_path)]
+    with subprocess.Popen(
+        [sys.executable, "-m", "allennlp", *arguments],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        while process.poll() is None and not (tmp_path / "metrics_epoch_5.json").exists():
+            time.sleep(0.01)
+        process.kill()
+    assert not (tmp_path / "model.tar.gz").exists()
+    early = (tmp_path / "metrics_epoch_0.json").read_text()
+    allennlp_here(*arguments, "--recover")
+    assert json.loads((tmp_path / "metrics.json").read_text())["best_validation_pair_f1"] == 1
+    assert (tmp_path / "metrics_epoch_0.json").read_text() == early
+
+
+def test_a_kill_while_saving_leaves_the_last_checkpoint(tmp_path, monkeypatch):
+    save = torch.save
+
+    def cut_short(content, path):
+        save(content, path)
+        if "model_state_e3" in str(path):
+            os.truncate(path, 100)
+            raise OSError("the disk is full")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="disk is full"):
+        patch.setattr(torch, "save", cut_short)
+        train(tmp_path, "spanmlt", "{epochs: 4}")
+    assert [path.name for path in tmp_path.glob("run/*model_state*")] == ["model_state_e2_b0.th"]
+    allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", "--recover")
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["epoch"] == 3
+
+
+def test_a_kill_before_the_best_weights_are_written_loses_nothing(tmp_path):
+    train(tmp_path, "spanmlt", "{epochs: 1}")
+    best = weights(tmp_path / "run")
+    (tmp_path / "run/best.th").unlink()
+    allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", "--recover")
+    assert all(torch.equal(best[name], value) for name, value in weights(tmp_path / "run").items())
+
+
+def test_force_deletes_only_a_training_run(tmp_path):
+    train(tmp_path, "spanmlt", "{epochs: 1}")
+    config = tmp_path / "config.jsonnet"
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(SystemExit, match="not a training run"):
+        allennlp_here("train", config, "-s", tmp_path, "--force")
+    (tmp_path / "run/stale").touch()
+    allennlp_here("train", config, "-s", tmp_path / "run", "--force")
+    assert config.exists() and not (tmp_path / "run/stale").exists()
+
+
+@pytest.mark.parametrize("config", ["spanmlt", "tsmsa", "mt_tsmsa"])
+def test_two_workers_report_the_figures_of_the_whole_dev_split(tmp_path, config):
+    changes = "{epochs: 6, batch_size: 1, lr: 3e-3, distributed: {cuda_devices: [-1, -1]}}"
+    allennlp("train", tiny_config(tmp_path, config, changes), "-s", tmp_path / "run")
+    trained = json.loads((tmp_path / "run/metrics.json").read_text())
+    output = tmp_path / "figures.json"
+    allennlp_here("evaluate", tmp_path / "run/model.tar.gz", REVIEWS, "--output-file", output)
+    figures = json.loads(output.read_text())
+    del figures["loss"]
+    assert 0 < figures["f1"] < 1
+    assert {name: trained[f"best_validation_{name}"] for name in figures} == figures
