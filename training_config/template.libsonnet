@@ -9,8 +9,6 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
   lr:: 5e-4,
   encoder_lr:: self.lr,
   weight_decay:: 0.0,
-  // True: 10% warm-up, then linear decay. False: a constant rate.
-  decay:: true,
   // Of the training split, where a dataset has no dev split.
   dev_share:: 0.1,
   // Further keys for the transformer's embedder.
@@ -57,7 +55,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
       parameter_groups: if $.encoder_lr == $.lr then null
       else [[['\\.transformer\\.'], { lr: $.encoder_lr }]],
     },
-    learning_rate_scheduler: if $.decay then { type: 'slanted_triangular', cut_frac: 0.1 },
+    learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
     checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
     callbacks: [{ type: 'keep_freed_memory' }],
     run_confidence_checks: false,

@@ -30,7 +30,9 @@ def run(args: Namespace) -> None:
         "mistakes": first.mistakes(args.examples),
     }
     if args.other:
-        report["other"] = first.against(Comparison.read(gold, args.other))
+        other = Comparison.read(gold, args.other)
+        report["other"] = first.against(other)
+        report["aspects_as_in_gold"] |= other.aspects_as_in_gold
     print(json.dumps(report, indent=2) if args.json else "\n".join(_lines(report)))
 
 
@@ -39,7 +41,7 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     if report["error_rows"]:
         yield f"{report['error_rows']:,} error rows count as finding nothing."
     if report["aspects_as_in_gold"]:
-        yield "The aspects equal the gold ones. If they were given, only the towe row is a fair score."
+        yield "A file has exactly the gold aspects. If they were given, only its TOWE score is fair."
     yield f"\n{'':8}{'precision':>10}{'recall':>8}{'F1':>8}   95% interval"
     for task, row in report["tasks"].items():
         figures = f"{100 * row['precision']:10.2f}{100 * row['recall']:8.2f}{100 * row['f1']:8.2f}"

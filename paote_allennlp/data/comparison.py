@@ -63,10 +63,10 @@ class Comparison:
         }
 
     def against(self, other: "Comparison") -> dict[str, dict[str, Any]]:
-        if other.aspects_as_in_gold != self.aspects_as_in_gold:
-            raise DataError("only one of the two files has the gold aspects: their tasks differ")
         report = {}
         for task, counts in self._counts.items():
+            if task not in other._counts:
+                continue
             before, after = (sum(c, Counts()).f1 for c in (counts, other._counts[task]))
             difference = bootstrap.difference(counts, other._counts[task])
             report[task] = {"f1": after, "gain": after - before, **difference._asdict()}

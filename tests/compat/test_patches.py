@@ -37,17 +37,16 @@ def test_each_import_patch_is_needed_and_leaves_no_trace():
     done = python("""
 import importlib, sys
 from paote_allennlp.compat.loader import PATCHES
-import allennlp.commands, huggingface_hub, transformers
+import allennlp.commands, allennlp.modules.vision, huggingface_hub, transformers
 print(hasattr(huggingface_hub, "HfFolder"), hasattr(transformers, "AdamW"), "torchvision" in sys.modules)
 for name in ["common.push_to_hf", "training.optimizers", "data.image_loader",
              "modules.vision.grid_embedder", "modules.vision.region_detector"]:
-    del PATCHES["allennlp." + name], sys.modules["allennlp." + name]
+    del PATCHES["allennlp." + name]
+    sys.modules.pop("allennlp." + name, None)
     try:
         importlib.import_module("allennlp." + name)
     except (ImportError, AttributeError) as error:
         print(*(word for word in ("HfFolder", "AdamW", "torchvision") if word in str(error)))
-    except Exception:
-        print("imported")
 """)
     assert done.stdout.split() == ["False"] * 3 + ["HfFolder", "AdamW"] + ["torchvision"] * 3
 

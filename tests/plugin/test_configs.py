@@ -50,7 +50,7 @@ def reloaded_answer(folder):
 @pytest.mark.parametrize(
     "config, changes, figure",
     [
-        ("spanmlt_bert", "{decay: true}", "pair"),
+        ("spanmlt_bert", "{}", "pair"),
         ("spanmlt_bilstm", SMALL_LSTM, "pair"),
         ("ablations/pairs_only", SMALL_LSTM, "pair"),
         ("tsmsa_base", SMALL_ATTENTION, "towe"),

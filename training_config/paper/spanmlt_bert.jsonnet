@@ -3,13 +3,14 @@
 // - In training, the gold terms are always among the spans that are kept.
 // - A pair has one logit. The paper adds the span scores to both of two classes, where they cancel.
 // - A term needs a probability above 0.5, and of overlapping terms or pairs only the best is kept.
-// - The paper states no epochs, dropout or clipping: we use up to 10, 0.1, and a norm of 1.
+// - The paper states no epochs, schedule, dropout or clipping. We use up to 20 epochs, and BERT's
+//   usual 10% warm-up with linear decay, dropout of 0.1 and norm of 1.
 // - Sentences of more than 128 pieces are read in windows, not cut at 512. No benchmark has many.
 (import '../template.libsonnet') {
   default_encoder: 'google-bert/bert-base-uncased',
   batch_size: 8,
   lr: 2e-5,
-  decay: false,
+  epochs: 20,
 
   ffnn:: $.feedforward(512),
   model: {
