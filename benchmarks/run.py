@@ -1,8 +1,8 @@
 """Trains and tests each line of a queue that has no result yet: `python -m benchmarks.run QUEUE`.
 
 A line is `CONFIG DATASET SEED`. A job runs from a clean copy of the commit at which it began, and
-resumes from its last epoch after a kill. The queue is read again after each job, and several runners
-can share it. Delete a line of results.jsonl to have it run again.
+resumes from its last epoch after a kill. The queue is read again after each job, and several
+runners can share it. Delete a line of results.jsonl to have it run again.
 """
 
 import argparse

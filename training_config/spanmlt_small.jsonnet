@@ -1,5 +1,6 @@
-// The best recipe on a six-layer encoder: a fifth of the time, for a first try.
+// The best recipe on a six-layer encoder: for a first try.
 (import 'spanmlt.jsonnet') {
   default_encoder: 'sentence-transformers/all-MiniLM-L6-v2',
+  epochs: 8,
   encoder_lr: 1.5e-4,
 }

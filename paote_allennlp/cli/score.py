@@ -41,7 +41,7 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     if report["error_rows"]:
         yield f"{report['error_rows']:,} error rows count as finding nothing."
     if report["aspects_as_in_gold"]:
-        yield "A file has exactly the gold aspects. If they were given, only its TOWE score is fair."
+        yield "A file has exactly the gold aspects. If they were given, only TOWE is a fair score."
     yield f"\n{'':8}{'precision':>10}{'recall':>8}{'F1':>8}   95% interval"
     for task, row in report["tasks"].items():
         figures = f"{100 * row['precision']:10.2f}{100 * row['recall']:8.2f}{100 * row['f1']:8.2f}"

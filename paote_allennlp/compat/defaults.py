@@ -1,8 +1,12 @@
 """Changes to AllenNLP's defaults that a plugin cannot make for itself."""
 
+import shutil
 import tarfile
+import tempfile
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from gzip import BadGzipFile
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -36,19 +40,29 @@ def variables(module: ModuleType) -> Iterator[None]:
 def safe_archives(module: ModuleType) -> Iterator[None]:
     """Archives are written whole or not at all, and cannot unpack outside their folder."""
     yield
-    vars(module)["tarfile"] = SimpleNamespace(open=_open_archive)
+    vars(module).update(tarfile=SimpleNamespace(open=_new_archive), extracted_archive=_extracted)
 
 
 @contextmanager
-def _open_archive(name: str, mode: str) -> Iterator[tarfile.TarFile]:
-    if mode.startswith("w"):
-        # Weights hardly shrink, and deflating them takes longer than many a training epoch.
-        with atomic(Path(name)) as draft, tarfile.open(draft, "w:gz", compresslevel=0) as archive:
-            yield archive
-        return
-    try:
-        with tarfile.open(name, "r:gz") as archive:
-            archive.extraction_filter = tarfile.data_filter
-            yield archive
-    except (tarfile.TarError, EOFError) as error:
-        raise DataError(f"{name} is not a whole, safe model archive: {error}") from error
+def _new_archive(name: str, mode: str) -> Iterator[tarfile.TarFile]:
+    # Weights hardly shrink, and deflating them takes longer than many a training epoch.
+    with atomic(Path(name)) as draft, tarfile.open(draft, "w:gz", compresslevel=0) as archive:
+        yield archive
+
+
+@contextmanager
+def _extracted(name: str, cleanup: bool = True) -> Iterator[str]:
+    with ExitStack() as on_exit:
+        folder = tempfile.mkdtemp()
+        on_exit.callback(shutil.rmtree, folder, ignore_errors=True)
+        try:
+            with tarfile.open(name, "r:gz") as archive:
+                archive.extractall(folder, filter="data")
+                # Only reading to the end makes gzip verify its checksum.
+                while archive.fileobj.read(2**20):
+                    pass
+        except (tarfile.TarError, EOFError, BadGzipFile, zlib.error) as error:
+            raise DataError(f"{name} is not a whole, safe model archive: {error}") from error
+        if not cleanup:
+            on_exit.pop_all()
+        yield folder

@@ -30,7 +30,7 @@ def difference(first: Sequence[Counts], second: Sequence[Counts]) -> Difference:
 
 
 def _resampled_f1(*systems: Sequence[Counts]) -> NDArray[np.float64]:
-    """(samples, systems). Reviews with equal counts are drawn as one group, so size costs little."""
+    """(samples, systems). Reviews with equal counts are drawn as a group, so size is cheap."""
     table = np.hstack([[(2 * c.matched, c.predicted + c.gold) for c in s] for s in systems])
     groups, sizes = np.unique(table, axis=0, return_counts=True)
     draws = np.random.default_rng(0).multinomial(len(table), sizes / len(table), SAMPLES)

@@ -1,4 +1,4 @@
-"""A prediction file set beside its gold reviews: figures, mistakes, and the gain of another file."""
+"""Predictions beside their gold reviews: figures, mistakes, and another file's gain."""
 
 from collections import defaultdict
 from pathlib import Path

@@ -7,9 +7,10 @@ import shutil
 import sys
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 MAX_LINE_LENGTH = 16_000_000
 STANDARD_INPUT = Path("-")
@@ -23,9 +24,9 @@ class DataError(ValueError):
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, still unchecked: parse each inside `located`."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
     source = os.dup(sys.stdin.fileno()) if path == STANDARD_INPUT else path
-    with opener(source, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:  # type: ignore[arg-type]
+    with opener(source, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
         number = 0
         try:
             while line := file.readline(MAX_LINE_LENGTH + 1):

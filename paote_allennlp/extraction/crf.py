@@ -73,7 +73,7 @@ class Chain(NamedTuple):
         ]
 
     def _forward_backward(self, emissions: Scores, mask: Mask) -> tuple[Scores, Scores]:
-        """(batch, words, tags) each: the log-sum of the paths up to a tag, and of those after it."""
+        """(batch, words, tags) each: the log-sum of the paths up to a tag, and after it."""
         before, after = np.empty_like(emissions), np.empty_like(emissions)
         before[:, 0], after[:, -1] = self.start + emissions[:, 0], self.end
         words = emissions.shape[1]

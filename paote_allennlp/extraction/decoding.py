@@ -67,7 +67,7 @@ def _place(review: Review, window: Window, score: float, *terms: Range) -> _Cand
         worded = [i for i in range(start, end) if any(map(str.isalnum, window.words[i].form))]
         if not worded:
             return score, ()
-        # A bracket, a quote or a sign may belong to a term. A comma or a full stop at its edge may not.
+        # A term may begin or end with a bracket, a quote or a sign, but not with a stop.
         while start < worded[0] and _is_stop(window.words[start].form):
             start += 1
         while end - 1 > worded[-1] and _is_stop(window.words[end - 1].form):

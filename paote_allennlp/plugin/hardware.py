@@ -29,7 +29,7 @@ def _has_bf16(device: torch.device) -> bool:
 
 
 def keep_freed_memory() -> None:
-    """Stops glibc from returning each large tensor to the kernel, to fault it in again next step."""
+    """Stops glibc from giving each large tensor back, only to fault it in again next step."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_MAX, 0)

@@ -22,6 +22,8 @@ from paote_allennlp.text.windows import Splitter, Window
 
 logger = logging.getLogger(__name__)
 
+_MISSES_SHOWN = 3
+
 
 @DatasetReader.register("paote")
 class ReviewReader(DatasetReader):
@@ -101,9 +103,10 @@ class ReviewReader(DatasetReader):
             for why, what in out_of_reach(review, windows, self._max_span_width):
                 misses[why].append(f"{review.fields.get('id', f'review {number}')}: {what!r}")
         for why, cases in misses.items():
-            logger.warning(
-                "%s: %d %s count as misses: %s", source, len(cases), why, "; ".join(cases)
-            )
+            shown = "; ".join(cases[:_MISSES_SHOWN])
+            logger.warning("%s: %d %s count as misses: %s", source, len(cases), why, shown)
+            if others := cases[_MISSES_SHOWN:]:
+                logger.info("The others: %s", "; ".join(others))
 
 
 def _rows(labels: list[tuple[int, ...]], width: int) -> TensorField:

@@ -15,6 +15,7 @@ from allennlp.models.archival import load_archive
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.optimizers import Optimizer
 
+import paote_allennlp.plugin  # noqa: F401
 from paote_allennlp.data.files import DataError
 from tests.helpers import FIXTURES, allennlp, allennlp_here, read_rows
 
@@ -27,9 +28,9 @@ def python(code):
 
 def test_the_hook_imports_nothing_for_other_programs():
     done = python(
-        "import sys; print(sorted(m for m in sys.modules if 'allennlp' in m or 'torch' in m))"
+        "import sys; print(*sorted(m for m in sys.modules if 'allennlp' in m or 'torch' in m))"
     )
-    ours = [name for name in eval(done.stdout) if "editable" not in name]
+    ours = [name for name in done.stdout.split() if "editable" not in name]
     assert ours == ["paote_allennlp", "paote_allennlp.compat", "paote_allennlp.compat.hook"]
 
 
@@ -38,7 +39,8 @@ def test_each_import_patch_is_needed_and_leaves_no_trace():
 import importlib, sys
 from paote_allennlp.compat.loader import PATCHES
 import allennlp.commands, allennlp.modules.vision, huggingface_hub, transformers
-print(hasattr(huggingface_hub, "HfFolder"), hasattr(transformers, "AdamW"), "torchvision" in sys.modules)
+print(hasattr(huggingface_hub, "HfFolder"), hasattr(transformers, "AdamW"))
+print("torchvision" in sys.modules)
 for name in ["common.push_to_hf", "training.optimizers", "data.image_loader",
              "modules.vision.grid_embedder", "modules.vision.region_detector"]:
     del PATCHES["allennlp." + name]
@@ -116,10 +118,13 @@ def test_weights_cannot_run_code(archives, tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-def test_a_cut_archive_is_named(archives, tmp_path):
-    (tmp_path / "cut.tar.gz").write_bytes(archives("spanmlt").read_bytes()[:50_000])
+@pytest.mark.parametrize("rest", [slice(0), slice(50_001, None)], ids=["cut", "altered"])
+def test_a_damaged_archive_is_named(archives, tmp_path, rest):
+    content = archives("spanmlt").read_bytes()
+    damaged = content[:50_000] + bytes([content[50_000] ^ 1]) + content[rest]
+    (tmp_path / "model.tar.gz").write_bytes(damaged)
     with pytest.raises(DataError, match="not a whole, safe model archive"):
-        load_archive(tmp_path / "cut.tar.gz")
+        load_archive(tmp_path / "model.tar.gz")
 
 
 def test_someone_elses_model_works_as_before_beside_a_plugins_file(tmp_path, capsys):

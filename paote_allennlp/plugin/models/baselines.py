@@ -58,7 +58,7 @@ class CrfTerms(PairModel):
         return -self.tagger.crf(emissions, tags, mask) / len(mask)
 
     def find(self, encoded: tuple[Tensor, Tensor]) -> list[Findings]:
-        terms = [Findings(*row) for row in tagged_terms(self.tagger.crf, *encoded)]
+        terms = [Findings(a, o) for a, o in tagged_terms(self.tagger.crf, *encoded)]
         return self.paired(encoded, terms)
 
     def answer(
@@ -79,7 +79,7 @@ def _nearest(aspect: Range, opinions: Sequence[Term]) -> Term:
 
 @Model.register("term_pipeline")
 class Pipeline(PairModel):
-    """One model finds the terms, and another their opinions. They train side by side, sharing nothing."""
+    """One model finds terms, and another their opinions. They train side by side but apart."""
 
     def __init__(self, vocab: Vocabulary, terms: Model, opinions: Model, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)

@@ -48,7 +48,7 @@ class Tsmsa(PairModel):
         is_asked = (gold.aspects[..., 0] >= 0) & gold.has_pairs[:, None]
         if not is_asked.any():
             # Every parameter needs a gradient, or distributed workers would fall out of step.
-            return 0 * sum(p.sum() for p in self.parameters() if p.requires_grad)
+            return 0 * torch.stack([p.sum() for p in self.parameters() if p.requires_grad]).sum()
         self.learnt_pairs |= self.training
         # (marked,) and (marked, 2)
         rows, aspects = is_asked.nonzero()[:, 0], gold.aspects[is_asked]
@@ -74,7 +74,7 @@ class Tsmsa(PairModel):
     def _emissions(
         self, words: TextFieldTensors, rows: Tensor, aspects: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Emissions (marked, words, tags) and their mask, for each of `rows` with its aspect marked."""
+        """Emissions (marked, words, tags) and their mask: each of `rows`, its aspect marked."""
         width = max(tensor.size(1) for tensors in words.values() for tensor in tensors.values())
         size = max(1, self._token_budget // (width + 2))
         emissions = [
@@ -86,7 +86,7 @@ class Tsmsa(PairModel):
 
 @Model.register("mt_tsmsa")
 class MtTsmsa(Tsmsa):
-    """Adds task 0, which tags terms in the unmarked sentence. `term_weight` is the paper's lambda."""
+    """Adds task 0, tagging terms in the plain sentence. `term_weight` is the paper's lambda."""
 
     needs_aspects = False
 
@@ -104,7 +104,7 @@ class MtTsmsa(Tsmsa):
     def find(self, encoded: TextFieldTensors) -> list[Findings]:
         vectors, mask = self.word_encoder(encoded)
         found = tagged_terms(self.term_tagger.crf, self.term_tagger(vectors), mask)
-        return self.paired(encoded, [Findings(*terms) for terms in found])
+        return self.paired(encoded, [Findings(aspects, opinions) for aspects, opinions in found])
 
 
 def _take(words: TextFieldTensors, rows: Tensor) -> TextFieldTensors:

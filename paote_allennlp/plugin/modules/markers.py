@@ -5,7 +5,7 @@ from torch import Tensor
 
 
 def moved(positions: Tensor, marked: Tensor) -> Tensor:
-    """Where positions (batch, n) stand once there is a marker at each end of `marked` (batch, 2)."""
+    """Where positions (batch, n) stand with a marker at each end of `marked` (batch, 2)."""
     return positions + (positions[..., None] >= marked[:, None]).sum(-1)
 
 

@@ -18,7 +18,7 @@ class Pruner(torch.nn.Module, Registrable):
         self._min_spans = min_spans
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
-        """(batch, spans, 2): priors as aspect and as opinion. They rank, and add to a pair's logit."""
+        """(batch, spans, 2): priors as aspect and opinion, which rank and add to pair logits."""
         raise NotImplementedError
 
     def best(self, ranks: Tensor, span_mask: Tensor, word_mask: Tensor) -> tuple[Tensor, Tensor]:

@@ -19,7 +19,7 @@ class Tagger(torch.nn.Module):
         names = dict(enumerate(tag_names(kinds)))
         self.projection = torch.nn.Linear(input_dim, len(names))
         self.crf = ConditionalRandomField(len(names), allowed_transitions("BIO", names))
-        # The stock random start is large, and at an encoder's learning rate it would never wear off.
+        # The stock random start is large, and at a low learning rate it never wears off.
         for scores in (self.crf.transitions, self.crf.start_transitions, self.crf.end_transitions):
             torch.nn.init.zeros_(scores)
 

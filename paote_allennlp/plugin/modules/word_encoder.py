@@ -38,7 +38,7 @@ class WordEncoder(torch.nn.Module):
 
 
 class MarkingWordEncoder(WordEncoder):
-    """Can put markers around an aspect: among a transformer's pieces, and in the encoder's input."""
+    """Can mark an aspect: among a transformer's pieces, and in the encoder's input."""
 
     def __init__(
         self, embedder: TextFieldEmbedder, encoder: Optional[Lazy[Seq2SeqEncoder]], dropout: float

@@ -31,7 +31,7 @@ class AtomicCheckpointer(Checkpointer):
         super().save_checkpoint(trainer)
 
     def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
-        """The trainer writes `best.th` after the checkpoint, so a kill may have come between them."""
+        """The trainer writes `best.th` after the checkpoint, and a kill may come between."""
         state = super().load_checkpoint()
         if state is None:
             return None

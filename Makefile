@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+QUICKSTART := runs/quickstart
+ENCODERS := runs/post_trained
+
+.PHONY: install quickstart test lint papers post-trained
+.DELETE_ON_ERROR:
+
+install: $(INSTALLED)
+
+# AllenNLP's own pins date from 2022, so it comes without them; the train extra has what it needs.
+$(INSTALLED): setup.cfg constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-warn-conflicts -c constraints.txt -e '.[train,dev]'
+	$(BIN)/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
+	touch $@
+
+quickstart: export ALLENNLP_LOG_LEVEL := WARNING
+quickstart: install $(QUICKSTART)/model.tar.gz
+	$(BIN)/allennlp predict $(QUICKSTART)/model.tar.gz examples/reviews.jsonl --output-file $(QUICKSTART)/pairs.jsonl
+	$(BIN)/python examples/show_pairs.py $(QUICKSTART)/pairs.jsonl
+
+$(QUICKSTART)/model.tar.gz: | install
+	PAOTE_DATASET= PAOTE_ENCODER= $(BIN)/allennlp train training_config/spanmlt_small.jsonnet -s $(QUICKSTART) --force
+
+test: install
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+papers: post-trained
+	$(BIN)/python -m benchmarks.run benchmarks/papers.txt; status=$$?; \
+	$(BIN)/python -m benchmarks.tables; exit $$status
+
+post-trained: $(ENCODERS)/laptop $(ENCODERS)/restaurant
+
+$(ENCODERS)/laptop: | install
+	$(BIN)/paote post-train fan2019/14lap:train -o $@
+
+$(ENCODERS)/restaurant: | install
+	$(BIN)/paote post-train fan2019/14res:train fan2019/15res:train fan2019/16res:train -o $@

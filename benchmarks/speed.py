@@ -1,0 +1,121 @@
+"""Times prediction and training against bare torch, side by side: `python -m benchmarks.speed`."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+from more_itertools import chunked
+from transformers import AutoModel, AutoTokenizer, BatchEncoding
+
+from paote_allennlp.data import datasets
+from paote_allennlp.data.formats.jsonl import read_raw
+from paote_allennlp.data.records import Review
+from paote_allennlp.text.segmenter import Segmenter
+
+BERT = "google-bert/bert-base-uncased"
+_BASELINE_SENTENCES = 512
+
+
+def bare_words_a_second(
+    reviews: Sequence[Review], encoder: str, batch_size: int, train: bool
+) -> float:
+    """The encoder alone in fp32, on an even sample of the length-sorted sentences, tokenized ahead."""
+    segmenter = Segmenter()
+    texts = [r.text[s[0].start : s[-1].end] for r in reviews for s in segmenter.sentences(r)]
+    texts.sort(key=len)
+    batches = list(chunked(texts, batch_size))[:: max(1, len(texts) // _BASELINE_SENTENCES)]
+    tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder)
+    inputs = [tokenizer(b, padding=True, truncation=True, return_tensors="pt") for b in batches]
+    optimizer = torch.optim.AdamW(model.train(train).parameters(), lr=1e-5)
+
+    def step(batch: BatchEncoding) -> None:
+        with torch.set_grad_enabled(train):
+            hidden = model(**batch).last_hidden_state
+        if train:
+            hidden.square().mean().backward()
+            optimizer.step()
+            optimizer.zero_grad()
+
+    step(inputs[0])
+    start = time.perf_counter()
+    for batch in inputs:
+        step(batch)
+    return sum(len(text.split()) for b in batches for text in b) / (time.perf_counter() - start)
+
+
+def allennlp(*arguments: str | Path, **variables: str) -> tuple[float, float]:
+    """Runs a command, and returns its seconds and its peak memory in GB."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "allennlp", *arguments],
+        env=os.environ | {"ALLENNLP_LOG_LEVEL": "ERROR"} | variables,
+        stdout=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"allennlp {arguments[0]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+
+
+def predict(
+    source: Path, archives: list[Path], scratch: Path
+) -> Iterator[tuple[Path, float, float, float]]:
+    reviews = list(read_raw(source))
+    runs = [
+        allennlp("predict", a, source, "--output-file", scratch / "out.jsonl") for a in archives
+    ]
+    bare = bare_words_a_second(reviews, BERT, batch_size=32, train=False)
+    for archive, (seconds, memory) in zip(archives, runs, strict=True):
+        yield archive, _words(reviews) / seconds, bare, memory
+
+
+def train(
+    dataset: str, configs: list[Path], scratch: Path
+) -> Iterator[tuple[Path, float, float, float]]:
+    """Times the second epoch, with its validation and the first one's checkpoint."""
+    runs = []
+    for number, config in enumerate(configs):
+        folder = scratch / str(number)
+        command = "train", config, "-s", folder, "-o", '{"trainer.num_epochs": 2}'
+        _, memory = allennlp(*command, PAOTE_DATASET=dataset, PAOTE_ENCODER=BERT)
+        first, second = (
+            Path(folder, f"metrics_epoch_{epoch}.json").stat().st_mtime for epoch in (0, 1)
+        )
+        runs.append((json.loads((folder / "config.json").read_text()), second - first, memory))
+    for config, (settings, seconds, memory) in zip(configs, runs, strict=True):
+        reviews = datasets.load(
+            f"{dataset}:train", dev_share=settings["dataset_reader"]["dev_share"]
+        )
+        batch_size = settings["data_loader"]["batch_sampler"]["batch_size"]
+        bare = bare_words_a_second(reviews, BERT, batch_size, train=True)
+        yield config, _words(reviews) / seconds, bare, memory
+
+
+def _words(reviews: Sequence[Review]) -> int:
+    return sum(len(review.text.split()) for review in reviews)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=["predict", "train"])
+    parser.add_argument("data", help="a JSONL file to predict, or a dataset to train on")
+    parser.add_argument(
+        "models", type=Path, nargs="+", help="archives to predict, or configs to train"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        if args.job == "predict":
+            rows = predict(Path(args.data), args.models, Path(temporary))
+        else:
+            rows = train(args.data, args.models, Path(temporary))
+        for name, ours, bare, peak in rows:
+            print(
+                f"{name}: {ours:,.0f} words/s, bare {bare:,.0f}, {ours / bare:.2f}x, {peak:.2f} GB"
+            )

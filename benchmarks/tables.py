@@ -1,0 +1,104 @@
+"""Writes docs/results.md from results.jsonl, published.json and the configs' opening comments."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from benchmarks.results import read_results
+
+PAGE = Path("docs/results.md")
+PAPER = "training_config/paper"
+_SETS = ("14lap", "14res", "15res", "16res")
+_METRICS = {"aspect_f1": "Aspects", "opinion_f1": "Opinions", "pair_f1": "Pairs", "towe_f1": "TOWE"}
+_MISSING = "not measured"
+
+
+class Tables:
+    def __init__(self) -> None:
+        self._runs: dict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
+        for job, row in read_results().items():
+            self._runs[job.config, job.dataset].append(row["test"])
+
+    def page(self) -> str:
+        published = json.loads(Path("benchmarks/published.json").read_text())
+        papers = (self._by_set(t) if "corpus" in t else self._by_metric(t) for t in published)
+        template = Path("benchmarks/results_template.md").read_text()
+        return template.format(
+            ours=self._ours(),
+            papers="\n\n".join(
+                f"### {table['title']}\n\n{body}"
+                for table, body in zip(published, papers, strict=True)
+            ),
+            departures="\n\n".join(_departures()),
+        )
+
+    def _scores(self, config: str, dataset: str, metric: str) -> list[float]:
+        return [run[metric] for run in self._runs.get((config, dataset), []) if metric in run]
+
+    def _paper_score(self, name: str, dataset: str, metric: str) -> float | None:
+        scores = self._scores(f"{PAPER}/{name}.jsonnet", dataset, metric)
+        return fmean(scores) if scores else None
+
+    def _ours(self) -> str:
+        rows = [
+            [f"`{Path(config).stem}`", dataset, str(len(runs))]
+            + [_spread(self._scores(config, dataset, metric)) for metric in _METRICS]
+            for (config, dataset), runs in self._runs.items()
+            if not config.startswith(PAPER)
+        ]
+        return _table(["Config", "Data", "Seeds", *_METRICS.values()], rows)
+
+    def _by_set(self, table: dict[str, Any]) -> str:
+        rows = []
+        for name, theirs in table["rows"].items():
+            sets = _SETS[: len(theirs)]
+            ours = [
+                self._paper_score(name, f"{table['corpus']}/{s}", table["metric"]) for s in sets
+            ]
+            measured = [score for score in ours if score is not None]
+            mean = fmean(measured) if len(measured) == len(sets) else None
+            rows.append([f"`{name}`", *map(_beside, [*ours, mean], [*theirs, fmean(theirs)])])
+        return _table(["Config", *sets, "Mean"], rows)
+
+    def _by_metric(self, table: dict[str, Any]) -> str:
+        rows = [
+            [f"`{name}`"]
+            + [
+                _beside(self._paper_score(name, table["dataset"], m), theirs[m])
+                if m in theirs
+                else ""
+                for m in _METRICS
+            ]
+            for name, theirs in table["rows"].items()
+        ]
+        return _table(["Config", *_METRICS.values()], rows)
+
+
+def _beside(ours: float | None, theirs: float | None) -> str:
+    mine = _MISSING if ours is None else f"**{ours:.2f}**"
+    return mine if theirs is None else f"{mine} ({theirs:.2f})"
+
+
+def _spread(scores: Sequence[float]) -> str:
+    if len(scores) > 1:
+        return f"{fmean(scores):.2f} ± {stdev(scores):.2f}"
+    return f"{scores[0]:.2f}" if scores else ""
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def _departures() -> Iterator[str]:
+    for path in sorted(Path(PAPER).rglob("*.jsonnet"), key=lambda path: (len(path.parts), path)):
+        comment = takewhile(lambda line: line.startswith("//"), path.read_text().splitlines())
+        text = "\n".join(line[3:] for line in comment)
+        yield f"**`{path.relative_to(PAPER).with_suffix('')}`**: {text}"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(Tables().page())
