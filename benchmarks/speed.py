@@ -26,7 +26,7 @@ _BASELINE_SENTENCES = 512
 def bare_words_a_second(
     reviews: Sequence[Review], encoder: str, batch_size: int, train: bool
 ) -> float:
-    """The encoder alone in fp32, on an even sample of the length-sorted sentences, tokenized ahead."""
+    """The encoder alone in fp32, on an even sample of length-sorted batches, tokenized ahead."""
     segmenter = Segmenter()
     texts = [r.text[s[0].start : s[-1].end] for r in reviews for s in segmenter.sentences(r)]
     texts.sort(key=len)

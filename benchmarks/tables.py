@@ -80,7 +80,7 @@ class Tables:
 
 def _beside(ours: float | None, theirs: float | None) -> str:
     mine = _MISSING if ours is None else f"**{ours:.2f}**"
-    return mine if theirs is None else f"{mine} ({theirs:.2f})"
+    return mine if theirs is None else f"{mine} ({theirs + 1e-9:.2f})"  # Halves round up.
 
 
 def _spread(scores: Sequence[float]) -> str:

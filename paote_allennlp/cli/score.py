@@ -1,6 +1,7 @@
 """Score predictions against gold labels, or compare two sets of them."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,7 +34,8 @@ def run(args: Namespace) -> None:
         other = Comparison.read(gold, args.other)
         report["other"] = first.against(other)
         report["aspects_as_in_gold"] |= other.aspects_as_in_gold
-    print(json.dumps(report, indent=2) if args.json else "\n".join(_lines(report)))
+    page = json.dumps(report, indent=2) if args.json else "\n".join(_lines(report))
+    sys.stdout.buffer.write(f"{page}\n".encode())
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Reading files line by line with located errors, and writing them all or nothing."""
 
+import csv
 import gzip
 import os
 import re
@@ -53,7 +54,7 @@ def located(path: Path, number: int, line: str = "") -> Iterator[None]:
     try:
         check_line(line)
         yield
-    except ValueError as error:
+    except (ValueError, csv.Error) as error:
         raise DataError(f"{path}, line {number}: {error}") from error
 
 

@@ -86,6 +86,13 @@ class ErrorRow:
         return {"line": self.line, "error": self.error}
 
 
+def polarity_named(name: object) -> str:
+    polarity = str(name).strip().lower()
+    if polarity not in POLARITIES:
+        raise ValueError(f"the polarity {name!r:.80} is not one of {', '.join(POLARITIES)}")
+    return polarity
+
+
 def distinct(spans: Iterable[Span | None]) -> tuple[Span, ...]:
     """Each explicit term once, in reading order."""
     return tuple(sorted({span for span in spans if span}))

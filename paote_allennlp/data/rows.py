@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from paote_allennlp.data.records import POLARITIES, Pair, Review, Span, distinct
+from paote_allennlp.data.records import Pair, Review, Span, distinct, polarity_named
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_ASKED_ASPECTS = 1_000
@@ -22,6 +22,8 @@ _RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
 
 def parse_input(row: Any, keep: Collection[str] = ()) -> Review:
     """A review to extract from. Its `aspects`, if any, are the ones being asked about."""
+    if isinstance(row, list):
+        raise ValueError("the row is a JSON array; write one review to a line")
     if not isinstance(row, Mapping):
         row = {"text": row}
     named = _by_plain_name(row)
@@ -116,11 +118,9 @@ def _asked(text: str, aspects: list[Any]) -> tuple[Span, ...]:
 
 
 def _span(text: str, value: Any) -> Span:
-    if not isinstance(value, Mapping) or any(
-        type(value.get(k)) is not int for k in ("start", "end")
-    ):
+    if not isinstance(value, Mapping) or not all(_is_whole(value.get(k)) for k in ("start", "end")):
         raise ValueError(f'a term needs whole numbers for "start" and "end", but is {value!r:.80}')
-    span = Span.of(text, value["start"], value["end"])
+    span = Span.of(text, int(value["start"]), int(value["end"]))
     if value.get("text", span.text) != span.text:
         raise ValueError(
             f"the text at {span.start}:{span.end} is {span.text!r:.80}, not {value['text']!r:.80}; "
@@ -129,13 +129,21 @@ def _span(text: str, value: Any) -> Span:
     return span
 
 
+def _is_whole(number: Any) -> bool:
+    return type(number) is int or (type(number) is float and number.is_integer())
+
+
 def _pair(text: str, value: Any) -> Pair:
     if not isinstance(value, Mapping) or not {"aspect", "opinion"} <= value.keys():
         raise ValueError(f'a pair needs an "aspect" and an "opinion", but is {value!r:.80}')
     aspect, opinion = (
         None if value[side] is None else _span(text, value[side]) for side in ("aspect", "opinion")
     )
-    polarity = value.get("polarity")
-    if polarity is not None and (polarity := str(polarity).strip().lower()) not in POLARITIES:
-        raise ValueError(f"the polarity {polarity!r:.80} is not one of {', '.join(POLARITIES)}")
-    return Pair(aspect, opinion, polarity, value.get("category"), value.get("score"))
+    polarity, category = value.get("polarity"), value.get("category")
+    return Pair(
+        aspect,
+        opinion,
+        polarity_named(polarity) if polarity else None,
+        None if category in (None, "") else str(category),
+        value.get("score"),
+    )

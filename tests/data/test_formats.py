@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import json
 
 import pytest
@@ -61,8 +63,17 @@ def test_chen_keeps_unpaired_terms_and_splits_sentences(tmp_path):
 def test_fan_joins_rows_that_are_apart(tmp_path):
     rows = ["1\ta b c\ta\\B b\\O c\\O\ta\\O b\\B c\\O", "2\td\td\\B\td\\B"]
     rows += ["1\ta b c\ta\\O b\\O x\\B\ta\\O b\\B c\\O", rows[0]]
-    first, _ = read(tmp_path, "\n".join(rows))
+    first, _ = read(tmp_path, "\n".join([SAMPLES["fan"].splitlines()[0], *rows]))
     assert words_of(first) == [("a", "b"), ("c", "b")]
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+def test_fan_as_a_spreadsheet_saves_it(tmp_path, separator, quoting):
+    header, row = (line.split("\t")[::-1] for line in SAMPLES["fan"].splitlines())
+    rows = [["My labels"], [*map(str.upper, header), "Note"], [""] * 5, [*row, "ok"]]
+    csv.writer(saved := io.StringIO(), delimiter=separator, quoting=quoting).writerows(rows)
+    assert read(tmp_path, saved.getvalue()) == read(tmp_path, SAMPLES["fan"])
 
 
 def test_dmaste_has_ranges_and_implicit_aspects(tmp_path):
@@ -96,6 +107,7 @@ def test_wang_has_terms_but_no_pairs(tmp_path):
         ("fan", "2\ta\ta\\X\ta\\O", "line 3: the tag 'X'"),
         ("chen", "0\t2\t2\t9", "line 10: words 2:9 do not fit"),
         ("chen", "word\tB-X", "line 10: .* is neither"),
+        ("chen", "cut\tO\n\nnext\tO\n#Relations", "line 10: the sentence has no #Relations"),
         ("aste", "a####[([0], [0], 'GOOD')]", "line 2: expected text####"),
         ("acos", "a\t0,1 X", "line 2: '0,1 X' is not a quad"),
     ],

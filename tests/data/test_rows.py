@@ -32,7 +32,7 @@ def test_a_string_aspect_is_each_whole_occurrence():
         ({"title": "x"}, r"no \"text\" field, only \['title'\]"),
         ({"body": "a", "comment": "b"}, "could be any of"),
         ({"text": 5}, "must be a string, not int"),
-        ([1], "must be a string, not list"),
+        ([1], "is a JSON array"),
         ({"tokens": "a b"}, "must be a list"),
         ({"tokens": [1]}, "list of strings"),
         ({"text": "x" * (MAX_TEXT_LENGTH + 1)}, "the limit is 1,000,000"),

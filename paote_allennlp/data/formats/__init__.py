@@ -1,6 +1,7 @@
-"""The labelled formats. Each module has `recognises(first_line)` and `read(path)`."""
+"""The labelled formats. Each module has `recognises(line)` and `read(path)`."""
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from paote_allennlp.data.files import DataError, located, numbered_lines
@@ -17,10 +18,11 @@ FORMATS = {
     "chen": chen,
     "wang": wang,
 }
+_LINES_TO_RECOGNISE = 10  # A title may stand above the header.
 
 
 def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
-    """The reviews of one file. Without a format, the file's first line decides."""
+    """The reviews of one file. Without a format, the file's first lines decide."""
     reviews = list(FORMATS[file_format or _format_of(path)].read(path))
     # A file with terms but not one pair has no pair labels, even if it writes `"pairs": []`.
     if not any(r.pairs for r in reviews) and any(r.aspects or r.opinions for r in reviews):
@@ -31,10 +33,12 @@ def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
 def _format_of(path: Path) -> str:
     if path.is_dir():
         return "wang"
-    for number, line in numbered_lines(path):
-        with located(path, number, line):
-            for name, module in FORMATS.items():
-                if module.recognises(line):
-                    return name
-            raise ValueError(f"{line!r:.60} begins none of the known formats: {', '.join(FORMATS)}")
-    raise DataError(f"{path} is empty")
+    lines = list(islice(numbered_lines(path), _LINES_TO_RECOGNISE))
+    if not lines:
+        raise DataError(f"{path} is empty")
+    for _, line in lines:
+        for name, module in FORMATS.items():
+            if module.recognises(line):
+                return name
+    with located(path, *lines[0]):
+        raise ValueError(f"{lines[0][1]!r:.60} begins no known format: {', '.join(FORMATS)}")

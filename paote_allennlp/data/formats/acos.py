@@ -11,8 +11,8 @@ _POLARITIES = {"0": "negative", "1": "neutral", "2": "positive"}
 _QUAD = re.compile(r"(-?\d+,-?\d+) (\S+) ([012]) (-?\d+,-?\d+)\s*")
 
 
-def recognises(first_line: str) -> bool:
-    return bool(_QUAD.fullmatch(first_line.rstrip().rpartition("\t")[2]))
+def recognises(line: str) -> bool:
+    return bool(_QUAD.fullmatch(line.rstrip().rpartition("\t")[2]))
 
 
 def read(path: Path) -> Iterator[Review]:

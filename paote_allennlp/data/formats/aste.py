@@ -12,8 +12,8 @@ _INDICES = r"\[\s*(-?\d+(?:\s*,\s*\d+)*)\s*\]"
 _TRIPLET = re.compile(rf"""\(\s*{_INDICES}\s*,\s*{_INDICES}\s*,\s*['"](POS|NEG|NEU)['"]\s*\)""")
 
 
-def recognises(first_line: str) -> bool:
-    return "####[" in first_line
+def recognises(line: str) -> bool:
+    return "####[" in line
 
 
 def read(path: Path) -> Iterator[Review]:

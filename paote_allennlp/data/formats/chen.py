@@ -6,15 +6,15 @@ from pathlib import Path
 
 from more_itertools import split_when
 
-from paote_allennlp.data.files import located, numbered_lines
+from paote_allennlp.data.files import DataError, located, numbered_lines
 from paote_allennlp.data.records import Pair, Review, Tokens
 
 _WORD = re.compile(r"([^\t]*)\t(O|[BI]-[TP])\s*")
 _RELATION = re.compile(r"(-?\d+\s+){3}-?\d+\s*")
 
 
-def recognises(first_line: str) -> bool:
-    return bool(_WORD.fullmatch(first_line))
+def recognises(line: str) -> bool:
+    return bool(_WORD.fullmatch(line))
 
 
 def read(path: Path) -> Iterator[Review]:
@@ -31,6 +31,8 @@ def read(path: Path) -> Iterator[Review]:
                         pairs.append(Pair(tokens.span(*ends[2:]), tokens.span(*ends[:2])))
                 elif line.strip() != "#Relations":
                     raise ValueError(f"{line!r:.60} is neither a tagged word nor a relation")
+        if not any(line.strip() == "#Relations" for _, line in lines):
+            raise DataError(f"{path}, line {lines[-1][0]}: the sentence has no #Relations line")
         tokens = Tokens(words)
         aspects, opinions = (
             tokens.tagged([tag[0] if tag.endswith(kind) else "O" for tag in tags]) for kind in "TP"
@@ -39,4 +41,5 @@ def read(path: Path) -> Iterator[Review]:
 
 
 def _ends_sentence(line: tuple[int, str], following: tuple[int, str]) -> bool:
-    return recognises(following[1]) and not recognises(line[1])
+    after_blank = following[0] > line[0] + 1
+    return recognises(following[1]) and (after_blank or not recognises(line[1]))

@@ -9,8 +9,8 @@ from paote_allennlp.data.formats import aste
 from paote_allennlp.data.records import Review
 
 
-def recognises(first_line: str) -> bool:
-    return "]####" in first_line.partition("####[")[2]
+def recognises(line: str) -> bool:
+    return "]####" in line.partition("####[")[2]
 
 
 def read(path: Path) -> Iterator[Review]:

@@ -10,8 +10,8 @@ from paote_allennlp.data.records import Review
 from paote_allennlp.data.rows import parse_input, parse_labelled
 
 
-def recognises(first_line: str) -> bool:
-    return first_line.lstrip().startswith("{") and "####" not in first_line.rpartition('"')[2]
+def recognises(line: str) -> bool:
+    return line.lstrip().startswith("{") and "####" not in line.rpartition('"')[2]
 
 
 def read(path: Path) -> Iterator[Review]:
@@ -31,7 +31,9 @@ def loads(line: str) -> Any:
     try:
         return json.loads(line, strict=False, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
-        raise ValueError(f"not valid JSON: {error.msg} (character {error.pos + 1})") from error
+        hint = "" if line.lstrip().startswith("{") else "; each line must be one JSON object"
+        cause = f"{error.msg} (character {error.pos + 1}){hint}"
+        raise ValueError(f"not valid JSON: {cause}") from error
     except RecursionError as error:
         raise ValueError("the JSON is nested too deeply") from error
 

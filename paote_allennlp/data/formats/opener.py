@@ -7,11 +7,11 @@ from typing import Any
 
 from paote_allennlp.data.files import DataError, located, numbered_lines
 from paote_allennlp.data.formats.jsonl import loads
-from paote_allennlp.data.records import Pair, Review, Span, Tokens
+from paote_allennlp.data.records import Pair, Review, Span, Tokens, polarity_named
 
 
-def recognises(first_line: str) -> bool:
-    return bool(re.match(r"\s*\[\s*(\{|$)", first_line))
+def recognises(line: str) -> bool:
+    return bool(re.match(r"\s*\[\s*(\{|$)", line))
 
 
 def read(path: Path) -> Iterator[Review]:
@@ -32,7 +32,7 @@ def read(path: Path) -> Iterator[Review]:
 
 def _pair(text: str, opinion: dict[str, Any]) -> Pair:
     aspect, expression = (_span(text, opinion[side][1]) for side in ("Target", "Polar_expression"))
-    return Pair(aspect, expression, opinion["Polarity"].lower())
+    return Pair(aspect, expression, polarity_named(opinion["Polarity"]))
 
 
 def _span(text: str, parts: list[str]) -> Span | None:

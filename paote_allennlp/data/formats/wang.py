@@ -10,7 +10,7 @@ FILES = ("sentence.txt", "target.txt", "opinion.txt")
 _TAGS = {"0": "O", "1": "B", "2": "I"}
 
 
-def recognises(first_line: str) -> bool:
+def recognises(line: str) -> bool:
     return False  # This format is a folder.
 
 
