@@ -112,7 +112,7 @@ class Run:
 
 def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
     figures = json.loads(path.read_text())
-    names = [f"{task}_f1" for task in ("aspect", "opinion", "pair", "towe")]
+    names = [f"{task}_f1" for task in ("aspect", "opinion", "pair", "towe", "triplet", "quad")]
     return {
         name: round(100 * figures[prefix + name], 2) for name in names if prefix + name in figures
     }

@@ -10,6 +10,8 @@ with open(sys.argv[1], encoding="utf-8") as file:
             continue
         print(f"\n{row['text']}")
         for pair in row["pairs"]:
-            print(f"    ({pair['aspect']['text']}, {pair['opinion']['text']})  {pair['score']:.2f}")
+            sides = (pair[side]["text"] if pair[side] else "-" for side in ("aspect", "opinion"))
+            terms = f"({', '.join(sides)})"
+            print(f"    {terms:28}{pair.get('polarity', ''):10}{pair['score']:.2f}")
         if not row["pairs"]:
             print("    no pair")

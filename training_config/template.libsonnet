@@ -36,6 +36,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
     token_indexers: $.indexers,
     dev_share: $.dev_share,
     max_span_width: std.get($.model, 'max_span_width'),
+    learns_implicit: $.model.type == 'spanmlt',
   },
   data_loader: {
     batch_sampler: { type: 'bucket', batch_size: $.batch_size, sorting_keys: ['words'] },

@@ -17,12 +17,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("predicted", type=Path, help="JSONL with one row for each gold review")
     parser.add_argument("other", type=Path, nargs="?", help="a second prediction file to compare")
     parser.add_argument("--examples", type=int, default=3, help="mistakes to show of each kind")
+    parser.add_argument("--overlap", action="store_true", help="also score triplets by overlap")
     parser.add_argument("--json", action="store_true", help="print JSON, with figures from 0 to 1")
 
 
 def run(args: Namespace) -> None:
     gold = datasets.load(args.gold)
-    first = Comparison.read(gold, args.predicted)
+    first = Comparison.read(gold, args.predicted, args.overlap)
     report: dict[str, Any] = {
         "reviews": len(gold),
         "error_rows": first.error_rows,
@@ -30,8 +31,10 @@ def run(args: Namespace) -> None:
         "tasks": first.figures(),
         "mistakes": first.mistakes(args.examples),
     }
+    if args.overlap:
+        report["words_per_term"] = first.words_per_term()
     if args.other:
-        other = Comparison.read(gold, args.other)
+        other = Comparison.read(gold, args.other, args.overlap)
         report["other"] = first.against(other)
         report["aspects_as_in_gold"] |= other.aspects_as_in_gold
     page = json.dumps(report, indent=2) if args.json else "\n".join(_lines(report))
@@ -48,6 +51,8 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     for task, row in report["tasks"].items():
         figures = f"{100 * row['precision']:10.2f}{100 * row['recall']:8.2f}{100 * row['f1']:8.2f}"
         yield f"{task:8}{figures}   {_range(row['interval'])}"
+    if lengths := report.get("words_per_term"):
+        yield "\nWords per term: {predicted:.2f} predicted, {gold:.2f} gold.".format(**lengths)
     if "other" in report:
         yield f"\n{'other':8}{'F1':>10}{'gain':>8}{'p':>8}   95% interval of the gain"
         for task, row in report["other"].items():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from paote_allennlp.data import bootstrap
@@ -10,7 +11,7 @@ from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.mistakes import KINDS, Link, Mistake, mistakes
 from paote_allennlp.data.records import Review
 from paote_allennlp.data.rows import is_error_row, parse_labelled
-from paote_allennlp.data.scoring import Counts, count
+from paote_allennlp.data.scoring import Counts, applies, count, count_overlap, links
 
 _CONTEXT = 40
 
@@ -18,7 +19,9 @@ _CONTEXT = 40
 class Comparison:
     """Where the predicted aspects are the gold ones, the TOWE task is scored as well."""
 
-    def __init__(self, gold: list[Review], predicted: list[Review | None]) -> None:
+    def __init__(
+        self, gold: list[Review], predicted: list[Review | None], overlap: bool = False
+    ) -> None:
         """`None` stands for an error row."""
         both = list(zip(gold, predicted, strict=True))
         self.error_rows = predicted.count(None)
@@ -26,14 +29,18 @@ class Comparison:
             p.aspects == g.aspects for g, p in both if p
         )
         self._reviews = [(g, p or Review(g.text)) for g, p in both]
-        self._counts: dict[str, list[Counts]] = defaultdict(list)
+        by_task: dict[str, list[Counts]] = defaultdict(list)
         for wanted, found in self._reviews:
             towe = count(wanted, found, aspects_given=True) if self.aspects_as_in_gold else {}
-            for task, counts in (count(wanted, found) | towe).items():
-                self._counts[task].append(counts)
+            near = {"overlap": count_overlap(wanted, found)} if overlap else {}
+            for task, counts in (count(wanted, found) | near | towe).items():
+                by_task[task].append(counts)
+        self._counts = {t: c for t, c in by_task.items() if applies(t, sum(c, Counts()))}
+        if overlap and "overlap" not in self._counts:
+            raise DataError("overlap is scored on triplets, but the gold data has no polarity")
 
     @classmethod
-    def read(cls, gold: list[Review], path: Path) -> "Comparison":
+    def read(cls, gold: list[Review], path: Path, overlap: bool = False) -> "Comparison":
         lines = list(numbered_lines(path))
         if len(lines) != len(gold):
             raise DataError(f"{path} has {len(lines):,} rows for {len(gold):,} gold reviews")
@@ -48,7 +55,7 @@ class Comparison:
                         f"{review.text!r:.60}; the rows must be in the same order"
                     )
                 predicted.append(found)
-        return cls(gold, predicted)
+        return cls(gold, predicted, overlap)
 
     def figures(self) -> dict[str, dict[str, Any]]:
         totals = {task: sum(counts, Counts()) for task, counts in self._counts.items()}
@@ -60,6 +67,18 @@ class Comparison:
                 "interval": bootstrap.interval(self._counts[task]),
             }
             for task, total in totals.items()
+        }
+
+    def words_per_term(self) -> dict[str, float]:
+        """The mean length of the pairs' terms. Long spans would flatter the overlap score."""
+        return {
+            name: fmean(
+                [len(s.text.split()) for r in reviews for link in links(r) for s in link if s]
+                or [0]
+            )
+            for name, reviews in zip(
+                ("gold", "predicted"), zip(*self._reviews, strict=True), strict=True
+            )
         }
 
     def against(self, other: "Comparison") -> dict[str, dict[str, Any]]:

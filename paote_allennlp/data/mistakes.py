@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from paote_allennlp.data.records import Review, Span
-from paote_allennlp.data.scoring import links
+from paote_allennlp.data.scoring import links, touch
 
 KINDS = {
     "boundary": "the right pair, but a term is too long or too short",
@@ -27,7 +27,7 @@ def mistakes(gold: Review, predicted: Review) -> Iterator[Mistake]:
     """Each missed or extra pair appears once. A boundary mistake stands for one of each."""
     extra = sorted(links(predicted) - links(gold), key=_position)
     for missed in sorted(links(gold) - links(predicted), key=_position):
-        if near := next((link for link in extra if all(map(_touch, link, missed))), None):
+        if near := next((link for link in extra if all(map(touch, link, missed))), None):
             extra.remove(near)
             yield Mistake("boundary", missed, near)
         else:
@@ -38,10 +38,6 @@ def mistakes(gold: Review, predicted: Review) -> Iterator[Mistake]:
 
 def _position(link: Link) -> list[tuple[int, int]]:
     return [(span.start, span.end) if span else (-1, -1) for span in link]
-
-
-def _touch(one: Span | None, other: Span | None) -> bool:
-    return one.overlaps(other) if one and other else one is other
 
 
 def _has(review: Review, link: Link) -> bool:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from paote_allennlp.data.records import Review, Span
+from paote_allennlp.data.records import Pair, Review, Span
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,43 @@ def count(gold: Review, predicted: Review, aspects_given: bool = False) -> dict[
     }
     if gold.pairs is not None:
         counts["pair"] = Counts.of(links(gold), links(predicted))
+        counts["triplet"] = Counts.of({*triplets(gold)}, {*triplets(predicted)})
+        counts["quad"] = Counts.of(_quads(gold), _quads(predicted))
     return counts
+
+
+def applies(task: str, total: Counts) -> bool:
+    """Polarity and categories are scored only where the gold data has them."""
+    return bool(total.gold) or task not in ("triplet", "quad", "overlap")
+
+
+def triplets(review: Review) -> list[Pair]:
+    labelled = (pair for pair in review.pairs or () if pair.polarity)
+    return list(dict.fromkeys(Pair(p.aspect, p.opinion, p.polarity) for p in labelled))
+
+
+def _quads(review: Review) -> set[Pair]:
+    return {replace(pair, score=None) for pair in review.pairs or () if pair.category}
+
+
+def count_overlap(gold: Review, predicted: Review) -> Counts:
+    """A triplet matches one unused gold triplet of its polarity whose two sides it overlaps."""
+    wanted, found = triplets(gold), triplets(predicted)
+    unused = [pair for pair in wanted if pair not in found]  # Exact matches come first.
+    for pair in (pair for pair in found if pair not in wanted):
+        if near := next((other for other in unused if _is_near(pair, other)), None):
+            unused.remove(near)
+    return Counts(len(wanted) - len(unused), len(found), len(wanted))
+
+
+def _is_near(one: Pair, other: Pair) -> bool:
+    sides = touch(one.aspect, other.aspect) and touch(one.opinion, other.opinion)
+    return sides and one.polarity == other.polarity
+
+
+def touch(one: Span | None, other: Span | None) -> bool:
+    """Whether two terms overlap, or are both implicit."""
+    return one.overlaps(other) if one and other else one is other
 
 
 class Scorer:
@@ -71,5 +107,6 @@ class Scorer:
         return {
             f"{task}_{measure}": getattr(counts, measure)
             for task, counts in self.totals.items()
+            if applies(task, counts)
             for measure in ("precision", "recall", "f1")
         }

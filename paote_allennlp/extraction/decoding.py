@@ -3,15 +3,27 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from paote_allennlp.data.records import Pair, Range, Review, Span, distinct
-from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.findings import IMPLICIT, Findings
 from paote_allennlp.text.windows import Window
 
 Asked = dict[Range, list[Span]]
 """The given aspects in one window, by the words that they touch."""
 
-_Candidate = tuple[float, tuple[Span, ...]]
+
+class _Candidate(NamedTuple):
+    """A term, or a pair with its polarity and category. An implicit side is `None`."""
+
+    score: float
+    spans: tuple[Span | None, ...]
+    labels: tuple[str | None, ...] = ()
+
+    @property
+    def position(self) -> list[tuple[int, int]]:
+        """For sorting. An implicit side stands where the other side does."""
+        return [(span.start, span.end) for span in self.spans if span]
 
 
 def asked_in(windows: Sequence[Window], aspects: Iterable[Span]) -> list[Asked]:
@@ -31,9 +43,12 @@ def decode(review: Review, found: Iterable[tuple[Window, Findings]]) -> Review:
     opinions: list[_Candidate] = []
     links: list[_Candidate] = []
     for window, findings in found:
-        aspects += [_place(review, window, score, words) for words, score in findings.aspects]
-        opinions += [_place(review, window, score, words) for words, score in findings.opinions]
-        links += [_place(review, window, score, a, o) for a, o, score in findings.links]
+        for kind, terms in ((aspects, findings.aspects), (opinions, findings.opinions)):
+            kind += [_Candidate(score, _place(review, window, words)) for words, score in terms]
+        links += [
+            _Candidate(score, _place(review, window, aspect, opinion), (polarity, category))
+            for aspect, opinion, score, polarity, category in findings.links
+        ]
     pairs = _pairs(_best(links))
     return Review(
         review.text,
@@ -48,32 +63,37 @@ def decode_answers(review: Review, found: Iterable[tuple[Window, Asked, Findings
     """The opinions of the review's given aspects, which are returned exactly as they came."""
     opinions: dict[Span, list[_Candidate]] = defaultdict(list)
     for window, asked, findings in found:
-        for link in findings.links:
-            for aspect in asked[link.aspect]:
-                opinions[aspect].append(_place(review, window, link.score, link.opinion))
+        for words, opinion, score, polarity, category in findings.links:
+            candidate = _Candidate(score, _place(review, window, opinion), (polarity, category))
+            for aspect in asked[words]:
+                opinions[aspect].append(candidate)
     pairs = _pairs(
-        (score, (aspect, opinion))
+        opinion._replace(spans=(aspect, *opinion.spans))
         for aspect, candidates in opinions.items()
-        for score, (opinion,) in _best(candidates)
+        for opinion in _best(candidates)
     )
     listed = distinct(pair.opinion for pair in pairs)
     return Review(review.text, review.aspects, listed, pairs, fields=review.fields)
 
 
-def _place(review: Review, window: Window, score: float, *terms: Range) -> _Candidate:
-    """A candidate in the review's own offsets. It is void if a term is nothing but punctuation."""
-    spans = []
+def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, ...]:
+    """Terms in the review's own offsets, or nothing at all if one is only punctuation."""
+    spans: list[Span | None] = []
     for start, end in terms:
+        if (start, end) == IMPLICIT:
+            spans.append(None)
+            continue
         worded = [i for i in range(start, end) if any(map(str.isalnum, window.words[i].form))]
         if not worded:
-            return score, ()
+            return ()
         # A term may begin or end with a bracket, a quote or a sign, but not with a stop.
         while start < worded[0] and _is_stop(window.words[start].form):
             start += 1
         while end - 1 > worded[-1] and _is_stop(window.words[end - 1].form):
             end -= 1
         spans.append(window.span(review.text, (start, end)))
-    return score, tuple(spans)
+    # Where neither side is stated, at least the sentence has to say something.
+    return tuple(spans) if any(spans) or any(map(str.isalnum, "".join(window.forms))) else ()
 
 
 def _is_stop(form: str) -> bool:
@@ -81,27 +101,36 @@ def _is_stop(form: str) -> bool:
 
 
 def _best(candidates: Iterable[_Candidate]) -> list[_Candidate]:
-    """Drops each candidate whose every term overlaps that of a better one."""
+    """Drops each candidate that overlaps a better one on every side that both of them state."""
     kept = []
-    covering: dict[int, list[tuple[Span, ...]]] = defaultdict(list)
-    for score, spans in sorted(candidates, key=lambda candidate: (-candidate[0], candidate[1])):
-        if not spans:
-            continue
-        places = range(spans[0].start, spans[0].end)
+    covering: dict[tuple[int, int] | None, list[_Candidate]] = defaultdict(list)
+    for candidate in sorted(candidates, key=lambda c: (-c.score, c.position)):
+        places: Sequence[tuple[int, int] | None] = [
+            (side, character)
+            for side, span in enumerate(candidate.spans)
+            for character in (range(span.start, span.end) if span else ())
+        ] or [None]
         rivals = {rival for place in places for rival in covering[place]}
-        if not any(all(map(Span.overlaps, spans, rival)) for rival in rivals):
-            kept.append((score, spans))
+        if candidate.spans and not any(_clash(candidate, rival) for rival in rivals):
+            kept.append(candidate)
             for place in places:
-                covering[place].append(spans)
+                covering[place].append(candidate)
     return kept
 
 
+def _clash(one: _Candidate, other: _Candidate) -> bool:
+    return all(a.overlaps(b) for a, b in zip(one.spans, other.spans, strict=True) if a and b)
+
+
 def _pairs(links: Iterable[_Candidate]) -> tuple[Pair, ...]:
-    in_order = sorted(links, key=lambda link: link[1])
-    return tuple(Pair(spans[0], spans[1], score=round(score, 4)) for score, spans in in_order)
+    in_order = sorted(links, key=lambda link: link.position)
+    return tuple(
+        Pair(aspect, opinion, polarity, category, round(score, 4))
+        for score, (aspect, opinion), (polarity, category) in in_order
+    )
 
 
 def _terms(candidates: list[_Candidate], paired: list[Span | None]) -> tuple[Span, ...]:
     """Every term of a pair, and the best of the other terms that overlap none of those."""
-    certain: list[_Candidate] = [(2.0, (span,)) for span in paired if span]
-    return distinct([*paired, *(spans[0] for _, spans in _best(certain + candidates))])
+    certain = [_Candidate(2.0, (span,)) for span in paired if span]
+    return distinct([*paired, *(term.spans[0] for term in _best(certain + candidates))])

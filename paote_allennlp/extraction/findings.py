@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from paote_allennlp.data.records import Range
 
+IMPLICIT: Range = (0, 0)
+"""The range of a side that the text leaves unsaid."""
+
 
 class Term(NamedTuple):
     words: Range
@@ -18,6 +21,27 @@ class Link(NamedTuple):
     aspect: Range
     opinion: Range
     score: float
+    polarity: str | None = None
+    category: str | None = None
+
+
+class LabelNames(NamedTuple):
+    """What a model's label logits stand for: first the polarities, then the categories."""
+
+    polarities: Sequence[str]
+    categories: Sequence[str]
+
+    @property
+    def size(self) -> int:
+        return len(self.polarities) + len(self.categories)
+
+    def best(self, logits: NDArray[np.float32]) -> tuple[str | None, str | None]:
+        parts = logits[: len(self.polarities)], logits[len(self.polarities) :]
+        polarity, category = (
+            names[int(part.argmax())] if names else None
+            for names, part in zip(self, parts, strict=True)
+        )
+        return polarity, category
 
 
 class Findings(NamedTuple):
@@ -36,18 +60,24 @@ class SpanScores(NamedTuple):
     aspects: NDArray[np.int64]  # (batch, kept, 2)
     opinions: NDArray[np.int64]  # (batch, kept, 2)
     pair_scores: NDArray[np.float32]  # (batch, kept, kept)
+    label_logits: NDArray[np.float32]  # (batch, kept, kept, labels)
 
-    def above(self, threshold: float) -> list[Findings]:
+    def above(self, threshold: float, names: LabelNames) -> list[Findings]:
         return [
             Findings(
-                _terms(spans, term_scores[:, 0], threshold),
-                _terms(spans, term_scores[:, 1], threshold),
+                _terms(spans, terms[:, 0], threshold),
+                _terms(spans, terms[:, 1], threshold),
                 [
-                    Link(_range(aspects[a]), _range(opinions[o]), float(pair_scores[a, o]))
-                    for a, o in np.argwhere(pair_scores > threshold)
+                    Link(
+                        _range(aspects[a]),
+                        _range(opinions[o]),
+                        float(pairs[a, o]),
+                        *names.best(labels[a, o]),
+                    )
+                    for a, o in np.argwhere(pairs > threshold)
                 ],
             )
-            for spans, term_scores, aspects, opinions, pair_scores in zip(*self, strict=True)
+            for spans, terms, aspects, opinions, pairs, labels in zip(*self, strict=True)
         ]
 
 

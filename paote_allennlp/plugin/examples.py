@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Optional
 
-from paote_allennlp.data.records import Review, Span
+from paote_allennlp.data.records import Range, Review, Span
 from paote_allennlp.extraction.decoding import Asked
+from paote_allennlp.extraction.findings import IMPLICIT, Link
 from paote_allennlp.text.windows import Window
 
 
@@ -19,26 +20,28 @@ class Example:
     asked: Asked
     """The gold aspects here, as the TOWE task gives them."""
 
-    def terms(self, spans: Optional[Iterable[Span]]) -> list[tuple[int, ...]]:
-        return self._in_words((span,) for span in spans or ())
+    def terms(self, spans: Optional[Iterable[Span]]) -> list[Range]:
+        return [words for span in spans or () if (words := self._words(span))]
 
-    def pairs(self) -> list[tuple[int, ...]]:
-        return self._in_words((pair.aspect, pair.opinion) for pair in self.review.pairs or ())
-
-    def _in_words(self, labels: Iterable[tuple[Optional[Span], ...]]) -> list[tuple[int, ...]]:
-        """A term that ends inside a word is widened to the whole word."""
+    def links(self) -> list[Link]:
         return [
-            tuple(end for span in spans if span for end in self.window.touched(span) or ())
-            for spans in labels
-            if all(span and self.window.holds(span) for span in spans)
+            Link(aspect, opinion, 1.0, pair.polarity, pair.category)
+            for pair in self.review.pairs or ()
+            if (aspect := self._words(pair.aspect)) and (opinion := self._words(pair.opinion))
         ]
+
+    def _words(self, span: Optional[Span]) -> Optional[Range]:
+        """`None` for a term in another window. One that ends inside a word is widened."""
+        if span is None:
+            return IMPLICIT
+        return self.window.touched(span) if self.window.holds(span) else None
 
     def to_json(self) -> dict[str, Any]:
         return {**self.review.fields, "words": self.window.forms}
 
 
 def out_of_reach(
-    review: Review, windows: Sequence[Window], max_span_width: Optional[int]
+    review: Review, windows: Sequence[Window], max_span_width: Optional[int], learns_implicit: bool
 ) -> Iterator[tuple[str, str]]:
     """Each gold label that a model cannot match exactly, as (why, what)."""
     for span in (*(review.aspects or ()), *(review.opinions or ())):
@@ -54,6 +57,7 @@ def out_of_reach(
         aspect, opinion = pair.aspect, pair.opinion
         if not (aspect and opinion):
             stated = aspect or opinion
-            yield "pairs with an implicit side", stated.text if stated else ""
+            if not learns_implicit:
+                yield "pairs with an implicit side", stated.text if stated else ""
         elif not any(window.holds(aspect) and window.holds(opinion) for window in windows):
             yield "pairs that cross a sentence or a window", f"{aspect.text} / {opinion.text}"

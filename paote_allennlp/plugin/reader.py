@@ -13,9 +13,10 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 from paote_allennlp.data import datasets
 from paote_allennlp.data.files import DataError
 from paote_allennlp.data.formats import FORMATS
-from paote_allennlp.data.records import Review
+from paote_allennlp.data.records import Range, Review
 from paote_allennlp.extraction.decoding import asked_in
 from paote_allennlp.plugin.examples import Example, out_of_reach
+from paote_allennlp.plugin.fields import PairsField
 from paote_allennlp.plugin.indexer import TransformerWordsIndexer
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter, Window
@@ -32,7 +33,7 @@ class ReviewReader(DatasetReader):
     A data path is a labelled file, or `DATASET:SPLIT`. As `paote` the reader recognises the format
     itself; as `paote_jsonl`, `paote_fan` and so on, it reads that format alone.
 
-    `max_span_width` only serves to list the gold terms that a span model cannot reach.
+    `max_span_width` and `learns_implicit` only help to list the labels that the model cannot reach.
     """
 
     file_format: Optional[str] = None
@@ -42,13 +43,14 @@ class ReviewReader(DatasetReader):
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
         max_pieces: int = 128,
         max_span_width: Optional[int] = None,
+        learns_implicit: bool = False,
         dev_share: float = 0.1,
         language: str = "en",
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
-        self._max_span_width = max_span_width
+        self._reach = max_span_width, learns_implicit
         self._dev_share = dev_share
         self._pieces = [
             indexer.pieces
@@ -86,9 +88,9 @@ class ReviewReader(DatasetReader):
         fields = {"words": TextField([Token(form) for form in window.forms])}
         if example:
             fields |= {
-                "aspects": _rows(example.terms(example.review.aspects), width=2),
-                "opinions": _rows(example.terms(example.review.opinions), width=2),
-                "pairs": _rows(example.pairs(), width=4),
+                "aspects": _rows(example.terms(example.review.aspects)),
+                "opinions": _rows(example.terms(example.review.opinions)),
+                "pairs": PairsField(example.links()),
                 "has_pairs": TensorField(torch.tensor(example.review.pairs is not None)),
                 "examples": MetadataField(example),
             }
@@ -100,7 +102,7 @@ class ReviewReader(DatasetReader):
     def _list_misses(self, source: str, reviews: list[Review], split: list[list[Window]]) -> None:
         misses = defaultdict(list)
         for number, (review, windows) in enumerate(zip(reviews, split, strict=True), start=1):
-            for why, what in out_of_reach(review, windows, self._max_span_width):
+            for why, what in out_of_reach(review, windows, *self._reach):
                 misses[why].append(f"{review.fields.get('id', f'review {number}')}: {what!r}")
         for why, cases in misses.items():
             shown = "; ".join(cases[:_MISSES_SHOWN])
@@ -109,8 +111,8 @@ class ReviewReader(DatasetReader):
                 logger.info("The others: %s", "; ".join(others))
 
 
-def _rows(labels: list[tuple[int, ...]], width: int) -> TensorField:
-    return TensorField(torch.tensor(labels or [(-1,) * width]), padding_value=-1)
+def _rows(labels: list[Range]) -> TensorField:
+    return TensorField(torch.tensor(labels or [(-1, -1)]), padding_value=-1)
 
 
 for _name in FORMATS:

@@ -3,8 +3,8 @@ import pytest
 from paote_allennlp.data import bootstrap
 from paote_allennlp.data.mistakes import mistakes
 from paote_allennlp.data.records import Pair, Review, Span
-from paote_allennlp.data.scoring import Counts, Scorer, count
-from tests.helpers import labelled
+from paote_allennlp.data.scoring import Counts, Scorer, count, count_overlap
+from tests.helpers import labelled, span
 
 TEXT = "Crisp screen, very flimsy stand, loud fan. Broke."
 GOLD = labelled(TEXT, ("screen", "Crisp"), ("stand", "flimsy"), ("fan", "loud"), (None, "Broke"))
@@ -19,9 +19,12 @@ def test_exact_figures():
         "aspect": Counts(2, 2, 3),
         "opinion": Counts(1, 2, 4),
         "pair": Counts(1, 2, 4),
+        "triplet": Counts(),
+        "quad": Counts(),
         "towe": Counts(1, 2, 3),
     }
     figures = scorer.figures()
+    assert "triplet_f1" not in figures
     assert [figures[f"pair_{name}"] for name in ("precision", "recall", "f1")] == [0.5, 0.25, 1 / 3]
 
 
@@ -29,6 +32,29 @@ def test_terms_match_by_position():
     first, second, good = Span(0, 3, "fan"), Span(4, 7, "fan"), Span(8, 12, "good")
     gold, predicted = (Review("fan fan good", pairs=(Pair(a, good),)) for a in (first, second))
     assert count(gold, predicted)["pair"] == Counts(0, 1, 1)
+
+
+def test_triplets_quads_and_overlap():
+    def review(*quads):
+        pairs = (Pair(a and span(TEXT, a), span(TEXT, o), *labels) for a, o, *labels in quads)
+        return Review(TEXT, pairs=tuple(pairs))
+
+    gold = review(
+        ("screen", "Crisp", "positive", "DISPLAY"),
+        ("stand", "flimsy", "negative", "BUILD"),
+        ("fan", "loud", "negative", "NOISE"),
+        (None, "Broke", "negative", "BUILD"),
+    )
+    predicted = review(
+        ("screen", "Crisp", "positive", "BUILD"),
+        ("stand", "very flimsy", "negative", "BUILD"),
+        ("flimsy stand", "flimsy", "negative", "BUILD"),
+        ("fan", "loud", "neutral", "NOISE"),
+        (None, "Broke", "negative", "BUILD"),
+    )
+    counts = count(gold, predicted)
+    assert [counts[task].matched for task in ("pair", "triplet", "quad")] == [3, 2, 1]
+    assert count_overlap(gold, predicted) == Counts(3, 5, 4)
 
 
 def test_each_kind_of_mistake():

@@ -10,7 +10,7 @@ from paote_allennlp import Extractor
 from paote_allennlp.data.records import Review, Span
 from paote_allennlp.extraction.batching import batches
 from paote_allennlp.extraction.decoding import decode
-from paote_allennlp.extraction.findings import Findings, Link, Term
+from paote_allennlp.extraction.findings import IMPLICIT, Findings, Link, Term
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter
 from tests.helpers import words_of
@@ -115,6 +115,21 @@ def test_the_best_of_overlapping_candidates_stays_and_punctuation_is_no_term():
     decoded = decode(review, [(window, Findings([], opinions, links))])
     assert words_of(decoded) == [("screen", "crisp"), ("stand", "crisp")]
     assert [term.text for term in decoded.opinions] == ["crisp", "ok"]
+
+
+@pytest.mark.parametrize(
+    "implicit_score, expected",
+    [(0.6, [("lid", "broke"), (None, "Sad")]), (0.9, [(None, "broke"), (None, "Sad")])],
+)
+def test_an_opinion_has_a_stated_aspect_or_an_implicit_one(implicit_score, expected):
+    review = Review("lid broke , Sad")
+    (window,) = Rule.splitter(review)
+    links = [
+        Link((0, 1), (1, 2), 0.7),
+        Link(IMPLICIT, (1, 2), implicit_score),
+        Link(IMPLICIT, (3, 4), 0.6),
+    ]
+    assert words_of(decode(review, [(window, Findings(links=links))])) == expected
 
 
 @given(st.lists(st.integers(1, 50)), st.integers(1, 200))

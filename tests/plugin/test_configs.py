@@ -26,7 +26,7 @@ from tests.helpers import (
 )
 from tests.tiny_tokenizers import trained_tokenizer
 
-SMALL_LSTM = "{model+: {encoder+: {num_layers: 1, hidden_size: 32, dropout: 0}}, epochs: 100}"
+SMALL_LSTM = "{model+: {encoder+: {num_layers: 1, hidden_size: 32, dropout: 0}}, lr: 2e-2}"
 SMALL_ATTENTION = "{model+: {encoder+: {num_layers: 2, dropout: 0}}, lr: 2e-3}"
 
 

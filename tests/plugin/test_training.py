@@ -61,15 +61,14 @@ def test_labels_out_of_reach_are_listed_and_the_loss_stays_finite(tmp_path, monk
     for split in ("train", "dev"):
         write_rows(tmp_path / f"{split}.jsonl", [review.to_json() for review in reviews])
     monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
-    metrics = train(tmp_path, "spanmlt", "{batch_size: 1, epochs: 15}")
+    metrics = train(tmp_path, "spanmlt", "{batch_size: 1, epochs: 30}")
     assert metrics["training_loss"] < 1
-    assert metrics["best_validation_pair_recall"] == 1 / 5
+    assert metrics["best_validation_pair_recall"] == 2 / 5
     log = (tmp_path / "run/out.log").read_text()
     for line in (
         "1 terms that miss a word boundary, widened for training count as misses: review 1: 'grip'",
         "1 terms that cross a sentence or a window count as misses: review 1: 's. W'",
         "1 terms of more than 8 words count as misses: review 2: 'a b c d e f g h i'",
-        "1 pairs with an implicit side count as misses: review 1: 'Good'",
         "2 pairs that cross a sentence or a window count as misses: review 1: 'grip / Weak'",
     ):
         assert line in log

@@ -1,6 +1,7 @@
 // SpanMlt with BERT-base, as in section 4.3 of Zhao et al. (2020). The departures:
 // - "Top 40%" is 0.4 spans for each word, and at least 8. 40% of all spans would not fit in memory.
-// - In training, the gold terms are always among the spans that are kept.
+// - In training, the gold terms are always among the spans that are kept. So that they rank high
+//   without that help, the score of being in a relation (equation 13) has a loss of its own.
 // - A pair has one logit. The paper adds the span scores to both of two classes, where they cancel.
 // - A term needs a probability above 0.5, and of overlapping terms or pairs only the best is kept.
 // - The paper states no epochs, schedule, dropout or clipping. We use up to 20 epochs, and BERT's

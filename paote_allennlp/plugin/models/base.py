@@ -8,7 +8,7 @@ from allennlp.models import Model
 from torch import Tensor
 
 from paote_allennlp.data.records import Range
-from paote_allennlp.extraction.findings import Findings, Link
+from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.encoder_files import restoring
 from paote_allennlp.plugin.examples import Example
 from paote_allennlp.plugin.metric import ExtractionF1
@@ -19,7 +19,7 @@ class Gold(NamedTuple):
 
     aspects: Tensor  # (batch, terms, 2)
     opinions: Tensor  # (batch, terms, 2)
-    pairs: Tensor  # (batch, pairs, 4): the aspect, then the opinion
+    pairs: Tensor  # (batch, pairs, 6): see PairsField
     has_pairs: Tensor  # (batch,): false where pairs are not labelled
 
 
@@ -53,7 +53,7 @@ class PairModel(Model):
         scores = [{aspect.words: aspect.score for aspect in row.aspects} for row in terms]
         answers = self.answer(encoded, [[*row] for row in scores])
         return [
-            row._replace(links=[Link(a, o, prior[a] * score) for a, o, score in answer.links])
+            row._replace(links=[k._replace(score=prior[k.aspect] * k.score) for k in answer.links])
             for row, prior, answer in zip(terms, scores, answers, strict=True)
         ]
 

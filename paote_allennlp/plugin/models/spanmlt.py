@@ -10,12 +10,16 @@ from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor
+from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 
 from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings, SpanScores
+from paote_allennlp.plugin.fields import IMPLICIT_NAMESPACE, SIDES, known
 from paote_allennlp.plugin.models.base import Gold, PairModel
-from paote_allennlp.plugin.modules.indexing import is_among, select
+from paote_allennlp.plugin.modules.implicit import ImplicitSpan
+from paote_allennlp.plugin.modules.indexing import matches, select
+from paote_allennlp.plugin.modules.labels import label_loss, label_names
 from paote_allennlp.plugin.modules.pair_scorers import PairScorer
 from paote_allennlp.plugin.modules.pruners import Pruner
 from paote_allennlp.plugin.modules.spans import Spans, all_ranges
@@ -42,6 +46,7 @@ class Kept(NamedTuple):
 class SpanMlt(PairModel):
     """Each component is told its input size, so a config states none.
 
+    Polarity, categories and implicit terms are learnt if the training data has them.
     `term_weight` and `pair_weight` are the paper's two lambdas. A head that has learnt nothing,
     for want of labels or of weight, reports nothing.
     """
@@ -71,7 +76,14 @@ class SpanMlt(PairModel):
         span_dim = self.span_extractor.get_output_dim()
         self.term_scorer = term_scorer.construct(input_dim=span_dim)
         self.pruner = pruner.construct(input_dim=span_dim)
-        self.pair_scorer = pair_scorer.construct(input_dim=span_dim, word_dim=word_dim)
+        self._labels = label_names(vocab)
+        self.pair_scorer = pair_scorer.construct(
+            input_dim=span_dim, word_dim=word_dim, outputs=1 + self._labels.size
+        )
+        unsaid = known(vocab, IMPLICIT_NAMESPACE)
+        self.implicit = torch.nn.ModuleDict(
+            {side: ImplicitSpan(word_dim, span_dim) for side in SIDES if side in unsaid}
+        )
         self.register_buffer("learnt_pairs", torch.tensor(False))
         self._max_span_width = max_span_width
         self._term_weight = term_weight
@@ -87,59 +99,79 @@ class SpanMlt(PairModel):
         return Encoded(vectors, mask, spans, terms, priors)
 
     def loss(self, encoded: Encoded, gold: Gold) -> Tensor:
-        spans = encoded.spans
+        ranges, mask, _ = encoded.spans
         # (batch, spans, 2)
         is_term = torch.stack(
-            [is_among(spans.ranges, g) for g in (gold.aspects, gold.opinions)], -1
+            [matches(ranges, g).any(-1) for g in (gold.aspects, gold.opinions)], -1
         )
-        term_loss = self.term_scorer.loss(encoded.terms, is_term)[spans.mask].sum()
-
-        # Gold terms are always kept, so that the pair scorer learns from the first step.
-        aspects, opinions = (self._keep(encoded, kind, is_term) for kind in (ASPECT, OPINION))
-        logits, mask = self._score_pairs(encoded, aspects, opinions)
-        sides = aspects.spans.ranges[:, :, None], opinions.spans.ranges[:, None]
-        # (batch, kept * kept, 4)
-        candidates = torch.cat(torch.broadcast_tensors(*sides), -1).flatten(1, 2)
-        is_pair = is_among(candidates, gold.pairs).view_as(logits)
-        pair_loss = binary_loss(logits, is_pair)[mask & gold.has_pairs[:, None, None]].sum()
+        term_loss = self.term_scorer.loss(encoded.terms, is_term)[mask].sum()
+        # (batch, spans)
+        is_paired = matches(ranges, gold.pairs[..., :4].reshape(len(mask), -1, 2)).any(-1)
+        pruner_loss = self.pruner.loss(encoded.priors, is_paired)[
+            mask & gold.has_pairs[:, None]
+        ].sum()
+        pair_loss = pruner_loss + self._pair_loss(encoded, gold, is_term)
         if self.training and self._pair_weight:
             self.learnt_pairs |= gold.has_pairs.any()
+        return (self._term_weight * term_loss + self._pair_weight * pair_loss) / len(mask)
 
-        return (self._term_weight * term_loss + self._pair_weight * pair_loss) / len(logits)
+    def _pair_loss(self, encoded: Encoded, gold: Gold, is_term: Tensor) -> Tensor:
+        # Gold terms are always kept, so that the pair scorer learns from the first step.
+        aspects, opinions = (self._keep(encoded, kind, is_term) for kind in (ASPECT, OPINION))
+        logits, labels, mask = self._score_pairs(encoded, aspects, opinions)
+        # (batch, kept, kept, pairs): which candidate is which gold pair
+        same = (
+            matches(aspects.spans.ranges, gold.pairs[..., :2])[:, :, None]
+            & matches(opinions.spans.ranges, gold.pairs[..., 2:4])[:, None]
+            & mask[..., None]
+        )
+        link_loss = binary_loss(logits, same.any(-1))[mask & gold.has_pairs[:, None, None]].sum()
+        row, aspect, opinion, pair = same.nonzero().unbind(-1)
+        gold_labels = gold.pairs[row, pair, 4:]
+        return link_loss + label_loss(self._labels, labels[row, aspect, opinion], gold_labels)
 
     def find(self, encoded: Encoded) -> list[Findings]:
-        return self._findings(encoded, self._keep(encoded, ASPECT))
+        return self._findings(encoded, self._keep(encoded, ASPECT), self._keep(encoded, OPINION))
 
     def answer(self, encoded: Encoded, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
         rows = [torch.tensor(ranges or [(-1, -1)]) for ranges in aspects]
         ranges = pad_sequence(rows, batch_first=True, padding_value=-1).to(encoded.words.device)
         given = Spans.extract(self.span_extractor, encoded.words, encoded.word_mask, ranges)
         priors = self.pruner(given.vectors, torch.full_like(ranges, _CERTAIN, dtype=torch.float))
-        return self._findings(encoded, Kept(given, priors[..., ASPECT]))
+        opinions = self._keep(encoded, OPINION, implicit=False)
+        return self._findings(encoded, Kept(given, priors[..., ASPECT]), opinions)
 
-    def _keep(self, encoded: Encoded, kind: int, forced: Optional[Tensor] = None) -> Kept:
+    def _keep(
+        self, encoded: Encoded, kind: int, forced: Optional[Tensor] = None, implicit: bool = True
+    ) -> Kept:
         priors = encoded.priors[..., kind]
         ranks = priors if forced is None else priors.masked_fill(forced[..., kind], _CERTAIN)
         indices, mask = self.pruner.best(ranks, encoded.spans.mask, encoded.word_mask)
-        return Kept(encoded.spans.take(indices, mask), select(priors, indices))
+        spans, priors = encoded.spans.take(indices, mask), select(priors, indices)
+        if implicit and SIDES[kind] in self.implicit:
+            spans = self.implicit[SIDES[kind]](spans, encoded.words, encoded.word_mask)
+            priors = pad(priors, (0, 1))
+        return Kept(spans, priors)
 
     def _score_pairs(
         self, encoded: Encoded, aspects: Kept, opinions: Kept
-    ) -> tuple[Tensor, Tensor]:
-        """Logits (batch, kept, kept) and their mask."""
-        logits = self.pair_scorer(aspects.spans, opinions.spans, encoded.words)
-        logits = logits + aspects.priors[:, :, None] + opinions.priors[:, None]
-        return logits, aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Pair logits (batch, kept, kept), label logits (batch, kept, kept, labels), and a mask."""
+        outputs = self.pair_scorer(aspects.spans, opinions.spans, encoded.words)
+        logits = outputs[..., 0] + aspects.priors[:, :, None] + opinions.priors[:, None]
+        mask = aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]
+        return logits, outputs[..., 1:], mask
 
-    def _findings(self, encoded: Encoded, aspects: Kept) -> list[Findings]:
-        opinions = self._keep(encoded, OPINION)
-        logits, mask = self._score_pairs(encoded, aspects, opinions)
+    def _findings(self, encoded: Encoded, aspects: Kept, opinions: Kept) -> list[Findings]:
+        logits, labels, mask = self._score_pairs(encoded, aspects, opinions)
         term_mask = encoded.spans.mask[..., None] & bool(self._term_weight)
-        scores = (
+        tensors = (
             encoded.spans.ranges,
             self.term_scorer.log_odds(encoded.terms).sigmoid() * term_mask,
             aspects.spans.ranges,
             opinions.spans.ranges,
             logits.sigmoid() * (mask & self.learnt_pairs),
+            labels,
         )
-        return SpanScores(*(tensor.numpy(force=True) for tensor in scores)).above(self._threshold)
+        scores = SpanScores(*(tensor.numpy(force=True) for tensor in tensors))
+        return scores.above(self._threshold, self._labels)

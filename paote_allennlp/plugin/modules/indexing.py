@@ -10,6 +10,6 @@ def select(values: Tensor, indices: Tensor) -> Tensor:
     return values[rows.view(-1, *[1] * (indices.dim() - 1)), indices]
 
 
-def is_among(items: Tensor, listed: Tensor) -> Tensor:
-    """(batch, items, n) and (batch, listed, n) to (batch, items): which items are listed."""
-    return (items[:, :, None] == listed[:, None]).all(-1).any(-1)
+def matches(ranges: Tensor, listed: Tensor) -> Tensor:
+    """(batch, ranges, 2) and (batch, listed, 2) to (batch, ranges, listed): which are equal."""
+    return (ranges[:, :, None] == listed[:, None]).all(-1)

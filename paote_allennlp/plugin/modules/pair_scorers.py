@@ -15,7 +15,7 @@ _DISTANCE_BOUNDS = (-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31)
 
 class PairScorer(torch.nn.Module, Registrable):
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
-        """Logits (batch, kept aspects, kept opinions)."""
+        """(batch, kept aspects, kept opinions, outputs): the pair's logit, then its labels'."""
         raise NotImplementedError
 
 
@@ -23,12 +23,12 @@ class PairScorer(torch.nn.Module, Registrable):
 class ProductPairScorer(PairScorer):
     """The paper's equation 14: both spans and their product."""
 
-    def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
+    def __init__(self, input_dim: int, outputs: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
-        self.head = Head(feedforward, 3 * input_dim, 1)
+        self.head = Head(feedforward, 3 * input_dim, outputs)
 
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
-        return self.head(torch.cat(_both(aspects.vectors, opinions.vectors), -1)).squeeze(-1)
+        return self.head(torch.cat(_both(aspects.vectors, opinions.vectors), -1))
 
 
 @PairScorer.register("context")
@@ -42,6 +42,7 @@ class ContextPairScorer(PairScorer):
         self,
         input_dim: int,
         word_dim: int,
+        outputs: int,
         feedforward: Lazy[FeedForward],
         dim: int,
         distance_dim: int = 64,
@@ -51,7 +52,7 @@ class ContextPairScorer(PairScorer):
         self.opinion = torch.nn.Linear(input_dim, dim)
         self.word = torch.nn.Linear(word_dim, dim)
         self.distance = torch.nn.Embedding(len(_DISTANCE_BOUNDS) + 1, distance_dim)
-        self.head = Head(feedforward, 4 * dim + distance_dim, 1)
+        self.head = Head(feedforward, 4 * dim + distance_dim, outputs)
 
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
         # (batch, kept, 1) and (batch, 1, kept)
@@ -68,7 +69,7 @@ class ContextPairScorer(PairScorer):
                 range_max(self.word(words), gap_start, gap_end),
                 self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
             )
-        return self.head(torch.cat(features, -1)).squeeze(-1)
+        return self.head(torch.cat(features, -1))
 
 
 def _both(aspects: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from paote_allennlp.plugin.modules.head import Head
+from paote_allennlp.plugin.modules.term_scorers import RARE, binary_loss
 
 
 class Pruner(torch.nn.Module, Registrable):
@@ -20,6 +21,10 @@ class Pruner(torch.nn.Module, Registrable):
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
         """(batch, spans, 2): priors as aspect and opinion, which rank and add to pair logits."""
         raise NotImplementedError
+
+    def loss(self, priors: Tensor, is_paired: Tensor) -> Tensor:
+        """(batch, spans), for a pruner with weights. `is_paired` marks the spans of gold pairs."""
+        return torch.zeros_like(priors[..., 0])
 
     def best(self, ranks: Tensor, span_mask: Tensor, word_mask: Tensor) -> tuple[Tensor, Tensor]:
         """Indices (batch, kept) of the highest ranks, and the mask of each sentence's own share."""
@@ -48,4 +53,8 @@ class RelationPruner(Pruner):
         self.head = Head(feedforward, input_dim, 1)
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
-        return self.head(spans).expand(-1, -1, 2)
+        return (self.head(spans) + RARE).expand(-1, -1, 2)
+
+    def loss(self, priors: Tensor, is_paired: Tensor) -> Tensor:
+        """Training keeps the gold spans anyway, so the pair loss alone would not rank them high."""
+        return binary_loss(priors[..., 0], is_paired)

@@ -12,19 +12,21 @@ from paote_allennlp.extraction.findings import Term
 
 
 class Tagger(torch.nn.Module):
-    """A projection to tags, and a CRF over them. `forward` gives the emissions."""
+    """A projection to tags, and a CRF over them."""
 
-    def __init__(self, input_dim: int, kinds: int) -> None:
+    def __init__(self, input_dim: int, kinds: int, labels: int = 0) -> None:
         super().__init__()
         names = dict(enumerate(tag_names(kinds)))
-        self.projection = torch.nn.Linear(input_dim, len(names))
+        self.projection = torch.nn.Linear(input_dim, len(names) + labels)
         self.crf = ConditionalRandomField(len(names), allowed_transitions("BIO", names))
         # The stock random start is large, and at a low learning rate it never wears off.
         for scores in (self.crf.transitions, self.crf.start_transitions, self.crf.end_transitions):
             torch.nn.init.zeros_(scores)
 
-    def forward(self, words: Tensor) -> Tensor:
-        return self.projection(words)
+    def forward(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        """Emissions (batch, words, tags), and each word's label logits (batch, words, labels)."""
+        outputs = self.projection(words)
+        return outputs[..., : self.crf.num_tags], outputs[..., self.crf.num_tags :]
 
 
 def chain_of(crf: ConditionalRandomField) -> Chain:

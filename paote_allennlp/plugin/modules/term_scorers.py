@@ -9,7 +9,7 @@ from torch.nn import functional
 from paote_allennlp.plugin.modules.head import Head
 
 ASPECT, OPINION = 0, 1
-_RARE = -4.0  # The starting logit: few spans are terms.
+RARE = -4.0  # The starting logit: few spans are terms.
 
 
 class TermScorer(torch.nn.Module, Registrable):
@@ -33,7 +33,7 @@ class SigmoidTermScorer(TermScorer):
         self.head = Head(feedforward, input_dim, 2)
 
     def forward(self, spans: Tensor) -> Tensor:
-        return self.head(spans) + _RARE
+        return self.head(spans) + RARE
 
     def log_odds(self, outputs: Tensor) -> Tensor:
         return outputs
@@ -51,7 +51,7 @@ class SoftmaxTermScorer(TermScorer):
         self.head = Head(feedforward, input_dim, 3)
 
     def forward(self, spans: Tensor) -> Tensor:
-        return self.head(spans) + spans.new_tensor([_RARE, _RARE, 0.0])
+        return self.head(spans) + spans.new_tensor([RARE, RARE, 0.0])
 
     def log_odds(self, outputs: Tensor) -> Tensor:
         aspect, opinion, neither = outputs.unbind(-1)

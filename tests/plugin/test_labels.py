@@ -1,0 +1,76 @@
+"""Polarity, categories and implicit terms, switched on by the data."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from paote_allennlp import Extractor
+from paote_allennlp.cli.main import main as paote
+from paote_allennlp.data.records import Pair, Review
+from tests.helpers import span, train, write_rows
+
+QUADS = {
+    "Crisp screen, flimsy stand.": [
+        ("screen", "Crisp", "positive", "DISPLAY"),
+        ("stand", "flimsy", "negative", "BUILD"),
+    ],
+    "The soup is cold.": [("soup", "cold", "neutral", "FOOD")],
+    "It is leaky.": [(None, "leaky", "negative", "BUILD")],
+    "The zipper came in a box.": [("zipper", None, "neutral", "SHIPPING")],
+    "We drove.": [(None, None, "negative", "SHIPPING")],
+    "On Friday.": [],
+}
+
+
+def pairs_of(text):
+    return tuple(
+        Pair(a and span(text, a), o and span(text, o), *labels) for a, o, *labels in QUADS[text]
+    )
+
+
+@pytest.fixture(autouse=True)
+def dataset(tmp_path, monkeypatch):
+    rows = [Review(text, pairs=pairs_of(text)).to_json() for text in QUADS]
+    partly = Review(
+        "Good grip", pairs=(Pair(span("Good grip", "grip"), span("Good grip", "Good")),)
+    )
+    write_rows(tmp_path / "train.jsonl", [*rows, partly.to_json()])
+    write_rows(tmp_path / "dev.jsonl", rows)
+    monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
+
+
+def unscored(review):
+    return tuple(replace(pair, score=None) for pair in review.pairs)
+
+
+def test_spanmlt_learns_quads_with_either_side_implicit(tmp_path, capsys):
+    metrics = train(tmp_path, "spanmlt")
+    assert metrics["best_validation_triplet_f1"] == metrics["best_validation_quad_f1"] == 1
+    extractor = Extractor.load(tmp_path / "run/model.tar.gz")
+    reviews = extractor.extract([*QUADS])
+    assert [unscored(review) for review in reviews] == [pairs_of(text) for text in QUADS]
+    assert extractor.extract("!")[0].pairs == ()
+
+    predicted = write_rows(tmp_path / "out.jsonl", [review.to_json() for review in reviews])
+    capsys.readouterr()
+    paote(["score", str(tmp_path / "dev.jsonl"), str(predicted), "--overlap", "--json"])
+    report = json.loads(capsys.readouterr().out)
+    assert [report["tasks"][task]["f1"] for task in ("triplet", "quad", "overlap")] == [1, 1, 1]
+    assert report["words_per_term"] == {"gold": 1, "predicted": 1}
+
+
+def test_mt_tsmsa_learns_the_labels_of_stated_pairs(tmp_path):
+    assert train(tmp_path, "mt_tsmsa")["best_validation_quad_recall"] == 0.5
+    for review in Extractor.load(tmp_path / "run/model.tar.gz").extract([*QUADS]):
+        assert unscored(review) == tuple(p for p in pairs_of(review.text) if p.aspect and p.opinion)
+    log = (tmp_path / "run/out.log").read_text()
+    assert "3 pairs with an implicit side count as misses: review 3: 'leaky'" in log
+
+
+def test_a_category_that_training_never_saw_is_a_miss(tmp_path):
+    text = "The soup is cold."
+    unseen = Review(text, pairs=(replace(pairs_of(text)[0], category="NEW"),))
+    write_rows(tmp_path / "dev.jsonl", [unseen.to_json()])
+    metrics = train(tmp_path, "spanmlt", "{trainer+: {validation_metric: ['+triplet_f1']}}")
+    assert (metrics["validation_triplet_f1"], metrics["validation_quad_f1"]) == (1, 0)
