@@ -1,1 +1,1 @@
-"""Accuracy and speed measurements. See docs/results.md."""
+"""Accuracy and speed measurements. See docs/benchmarks.md."""
