@@ -113,6 +113,8 @@ class Run:
 def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
     figures = json.loads(path.read_text())
     names = [f"{task}_f1" for task in ("aspect", "opinion", "pair", "towe", "triplet", "quad")]
+    # Scores are calibrated on the dev split, so only the test split can tell how well.
+    names += ["invented_share"] + ["calibration_error"] * (not prefix)
     return {
         name: round(100 * figures[prefix + name], 2) for name in names if prefix + name in figures
     }

@@ -14,6 +14,12 @@ PAGE = Path("docs/results.md")
 PAPER = "training_config/paper"
 _SETS = ("14lap", "14res", "15res", "16res")
 _METRICS = {"aspect_f1": "Aspects", "opinion_f1": "Opinions", "pair_f1": "Pairs", "towe_f1": "TOWE"}
+_FURTHER = {
+    "triplet_f1": "Triplets",
+    "quad_f1": "Quads",
+    "invented_share": "Invented",
+    "calibration_error": "Calibration error",
+}
 _MISSING = "not measured"
 
 
@@ -44,13 +50,15 @@ class Tables:
         return fmean(scores) if scores else None
 
     def _ours(self) -> str:
+        ours = {key: runs for key, runs in self._runs.items() if not key[0].startswith(PAPER)}
+        measured = {metric for runs in ours.values() for run in runs for metric in run}
+        columns = _METRICS | {m: title for m, title in _FURTHER.items() if m in measured}
         rows = [
             [f"`{Path(config).stem}`", dataset, str(len(runs))]
-            + [_spread(self._scores(config, dataset, metric)) for metric in _METRICS]
-            for (config, dataset), runs in self._runs.items()
-            if not config.startswith(PAPER)
+            + [_spread(self._scores(config, dataset, metric)) for metric in columns]
+            for (config, dataset), runs in ours.items()
         ]
-        return _table(["Config", "Data", "Seeds", *_METRICS.values()], rows)
+        return _table(["Config", "Data", "Seeds", *columns.values()], rows)
 
     def _by_set(self, table: dict[str, Any]) -> str:
         rows = []

@@ -35,6 +35,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
     type: 'paote',
     token_indexers: $.indexers,
     dev_share: $.dev_share,
+    convention: std.split($.dataset, '+')[0],
     max_span_width: std.get($.model, 'max_span_width'),
     learns_implicit: $.model.type == 'spanmlt',
   },
@@ -58,7 +59,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
     checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
-    callbacks: [{ type: 'keep_freed_memory' }],
+    callbacks: [{ type: 'keep_freed_memory' }, { type: 'calibrate' }],
     run_confidence_checks: false,
   },
 }

@@ -18,6 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("other", type=Path, nargs="?", help="a second prediction file to compare")
     parser.add_argument("--examples", type=int, default=3, help="mistakes to show of each kind")
     parser.add_argument("--overlap", action="store_true", help="also score triplets by overlap")
+    parser.add_argument(
+        "--invented", action="store_true", help="count the sentences without a pair that get one"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, with figures from 0 to 1")
 
 
@@ -29,16 +32,33 @@ def run(args: Namespace) -> None:
         "error_rows": first.error_rows,
         "aspects_as_in_gold": first.aspects_as_in_gold,
         "tasks": first.figures(),
+        "calibration_error": first.calibration_error(),
         "mistakes": first.mistakes(args.examples),
     }
     if args.overlap:
         report["words_per_term"] = first.words_per_term()
+    if args.invented:
+        report["invented"] = _invented(first)
     if args.other:
         other = Comparison.read(gold, args.other, args.overlap)
         report["other"] = first.against(other)
         report["aspects_as_in_gold"] |= other.aspects_as_in_gold
     page = json.dumps(report, indent=2) if args.json else "\n".join(_lines(report))
     sys.stdout.buffer.write(f"{page}\n".encode())
+
+
+def _invented(comparison: Comparison) -> dict[str, int]:
+    # Imported here, since spaCy takes seconds to load.
+    from paote_allennlp.text.segmenter import Segmenter
+    from paote_allennlp.text.silence import invented, silent_sentences
+
+    segmenter = Segmenter()
+    given = [
+        has_pair
+        for gold, predicted in comparison.reviews
+        for has_pair in invented(silent_sentences(gold, segmenter), predicted)
+    ]
+    return {"sentences": len(given), "given_a_pair": sum(given)}
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
@@ -51,6 +71,12 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     for task, row in report["tasks"].items():
         figures = f"{100 * row['precision']:10.2f}{100 * row['recall']:8.2f}{100 * row['f1']:8.2f}"
         yield f"{task:8}{figures}   {_range(row['interval'])}"
+    if report["calibration_error"] is not None:
+        yield f"\nCalibration error: {100 * report['calibration_error']:.2f}"
+    if silent := report.get("invented"):
+        yield "\n{given_a_pair:,} of {sentences:,} sentences without a pair got one.".format(
+            **silent
+        )
     if lengths := report.get("words_per_term"):
         yield "\nWords per term: {predicted:.2f} predicted, {gold:.2f} gold.".format(**lengths)
     if "other" in report:

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from paote_allennlp.data import bootstrap
+from paote_allennlp.data.calibration import calibration_error, verdicts
 from paote_allennlp.data.files import DataError, located, numbered_lines
 from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.mistakes import KINDS, Link, Mistake, mistakes
@@ -28,9 +29,9 @@ class Comparison:
         self.aspects_as_in_gold = any(predicted) and all(
             p.aspects == g.aspects for g, p in both if p
         )
-        self._reviews = [(g, p or Review(g.text)) for g, p in both]
+        self.reviews = [(g, p or Review(g.text)) for g, p in both]
         by_task: dict[str, list[Counts]] = defaultdict(list)
-        for wanted, found in self._reviews:
+        for wanted, found in self.reviews:
             towe = count(wanted, found, aspects_given=True) if self.aspects_as_in_gold else {}
             near = {"overlap": count_overlap(wanted, found)} if overlap else {}
             for task, counts in (count(wanted, found) | near | towe).items():
@@ -69,6 +70,10 @@ class Comparison:
             for task, total in totals.items()
         }
 
+    def calibration_error(self) -> float | None:
+        judged = [verdict for both in self.reviews for verdict in verdicts(*both)]
+        return calibration_error(judged) if judged else None
+
     def words_per_term(self) -> dict[str, float]:
         """The mean length of the pairs' terms. Long spans would flatter the overlap score."""
         return {
@@ -77,7 +82,7 @@ class Comparison:
                 or [0]
             )
             for name, reviews in zip(
-                ("gold", "predicted"), zip(*self._reviews, strict=True), strict=True
+                ("gold", "predicted"), zip(*self.reviews, strict=True), strict=True
             )
         }
 
@@ -93,7 +98,7 @@ class Comparison:
 
     def mistakes(self, examples: int) -> dict[str, dict[str, Any]]:
         found = defaultdict(list)
-        for number, (gold, predicted) in enumerate(self._reviews, start=1):
+        for number, (gold, predicted) in enumerate(self.reviews, start=1):
             for mistake in mistakes(gold, predicted) if gold.pairs is not None else ():
                 found[mistake.kind].append((number, gold.text, mistake))
         return {

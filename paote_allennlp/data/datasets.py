@@ -1,6 +1,7 @@
 """From what a user names (a file, a folder or a benchmark) to labelled reviews."""
 
 import hashlib
+import os
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from paote_allennlp.data.formats import read_labelled, wang
 from paote_allennlp.data.records import Review
 
 STARTER = Path(__file__).with_name("starter")
+POOL_SIGN = "+"
 _SPLIT_NAMES = {
     "train": {"train", "training"},
     "dev": {"dev", "val", "valid", "validation"},
@@ -40,6 +42,17 @@ def load(source: str, file_format: str | None = None, dev_share: float = 0.1) ->
 def parse_source(source: str) -> tuple[str, str]:
     dataset, _, split = source.rpartition(":")
     return (dataset, split) if split in _SPLIT_NAMES else (source, "test")
+
+
+def members(dataset: str) -> list[str]:
+    """The parts of a pool such as `a+b`, or else the one dataset."""
+    return [dataset] if os.path.exists(dataset) else [*dict.fromkeys(dataset.split(POOL_SIGN))]
+
+
+def convention(dataset: str) -> str:
+    """Whose idea of a term a dataset follows. ASTE adds polarity to the pairs of Fan et al."""
+    corpus = dataset.partition("/")[0] if dataset in catalogue.BENCHMARKS else dataset
+    return "fan2019" if corpus == "aste_v2" else corpus
 
 
 def locate(dataset: str, split: str) -> Path | None:

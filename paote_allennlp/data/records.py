@@ -1,7 +1,7 @@
 """The one record that serves as input, gold label and output."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
@@ -63,6 +63,29 @@ class Review:
     """The words, where they are given. The text is then these words joined by single spaces."""
     fields: Mapping[str, Any] = field(default_factory=dict)
     """What is carried from input to output: `id`, `product`, `rating`, `date`."""
+
+    def excerpt(self, start: int, end: int) -> "Review":
+        """A part of the text, with the labels that lie wholly within it."""
+        text = self.text[start:end]
+        sides = [side for pair in self.pairs or () for side in (pair.aspect, pair.opinion)]
+        moved: dict[Span | None, Span | None] = {None: None} | {
+            span: Span.of(text, span.start - start, span.end - start)
+            for span in distinct([*(self.aspects or ()), *(self.opinions or ()), *sides])
+            if start <= span.start and span.end <= end
+        }
+        return replace(
+            self,
+            text=text,
+            aspects=self.aspects and distinct(map(moved.get, self.aspects)),
+            opinions=self.opinions and distinct(map(moved.get, self.opinions)),
+            pairs=self.pairs
+            and tuple(
+                replace(pair, aspect=moved[pair.aspect], opinion=moved[pair.opinion])
+                for pair in self.pairs
+                if pair.aspect in moved and pair.opinion in moved
+            ),
+            tokens=self.tokens and tuple(text.split(" ")),
+        )
 
     def to_json(self) -> dict[str, Any]:
         row = {"id": self.fields["id"]} if "id" in self.fields else {}

@@ -139,11 +139,13 @@ def _pair(text: str, value: Any) -> Pair:
     aspect, opinion = (
         None if value[side] is None else _span(text, value[side]) for side in ("aspect", "opinion")
     )
-    polarity, category = value.get("polarity"), value.get("category")
+    polarity, category, score = map(value.get, ("polarity", "category", "score"))
+    if score is not None and not (type(score) in (int, float) and 0 <= score <= 1):
+        raise ValueError(f"a score must be a number from 0 to 1, but is {score!r:.80}")
     return Pair(
         aspect,
         opinion,
         polarity_named(polarity) if polarity else None,
         None if category in (None, "") else str(category),
-        value.get("score"),
+        score,
     )

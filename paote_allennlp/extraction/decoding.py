@@ -125,7 +125,7 @@ def _clash(one: _Candidate, other: _Candidate) -> bool:
 def _pairs(links: Iterable[_Candidate]) -> tuple[Pair, ...]:
     in_order = sorted(links, key=lambda link: link.position)
     return tuple(
-        Pair(aspect, opinion, polarity, category, round(score, 4))
+        Pair(aspect, opinion, polarity, category, score)
         for score, (aspect, opinion), (polarity, category) in in_order
     )
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from more_itertools import constrained_batches
 
+from paote_allennlp.data.calibration import Calibrations
 from paote_allennlp.data.records import ErrorRow, Range, Review
 from paote_allennlp.data.rows import parse_input
 from paote_allennlp.extraction.batching import TOKEN_BUDGET, in_batches
@@ -31,6 +32,7 @@ class Backend(Protocol):
 
     splitter: Splitter
     needs_aspects: bool
+    calibrations: Calibrations
 
     def find(self, windows: list[Window]) -> Sequence[Findings]: ...
 
@@ -77,10 +79,12 @@ class Extractor:
             found = self._find([review for review in reviews if review.aspects is None])
             answered = self._answer([review for review in reviews if review.aspects is not None])
             for row in chunk:
-                if isinstance(row, Review):
-                    yield next(found if row.aspects is None else answered)
-                else:
+                if isinstance(row, ErrorRow):
                     yield row
+                elif row.aspects is None:
+                    yield self._backend.calibrations.found.applied(next(found))
+                else:
+                    yield self._backend.calibrations.answered.applied(next(answered))
 
     def _find(self, reviews: list[Review]) -> Iterator[Review]:
         split = [self._backend.splitter(review) for review in reviews]

@@ -22,25 +22,26 @@ class TorchBackend:
     def __init__(self, model: PairModel, reader: ReviewReader) -> None:
         self.splitter = reader.splitter
         self.needs_aspects = model.needs_aspects
-        self._model = model
+        self.calibrations = model.calibrations
+        self.model = model
         self._reader = reader
 
     @torch.no_grad()
     def find(self, windows: list[Window]) -> Sequence[Findings]:
-        return self._model.find(self._encode(windows))
+        return self.model.find(self._encode(windows))
 
     @torch.no_grad()
     def answer(self, questions: list[Question]) -> Sequence[Findings]:
         windows, aspects = zip(*questions, strict=True)
-        return self._model.answer(self._encode(windows), aspects)
+        return self.model.answer(self._encode(windows), aspects)
 
     def _encode(self, windows: Sequence[Window]) -> Any:
         batch = Batch([self._reader.text_to_instance(window) for window in windows])
         for instance in batch:
             self._reader.apply_token_indexers(instance)
-        batch.index_instances(self._model.vocab)
-        device = next(self._model.parameters()).device
-        return self._model.encode(move_to_device(batch.as_tensor_dict()["words"], device))
+        batch.index_instances(self.model.vocab)
+        device = next(self.model.parameters()).device
+        return self.model.encode(move_to_device(batch.as_tensor_dict()["words"], device))
 
 
 def load(path: str | PathLike[str]) -> TorchBackend:

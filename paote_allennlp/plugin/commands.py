@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 import time
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -41,6 +42,7 @@ def _train(args: Namespace) -> None:
     folder = Path(args.serialization_dir)
     if args.force and any(folder.glob("*")) and not _is_run(folder):
         raise DataError(f"--force would delete {folder}, which is not a training run")
+    warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
     train.train_model_from_args(args)
     if not args.dry_run:
         print(f"The model is {folder / 'model.tar.gz'}")

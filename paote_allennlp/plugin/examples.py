@@ -19,6 +19,11 @@ class Example:
     window: Window
     asked: Asked
     """The gold aspects here, as the TOWE task gives them."""
+    silent: Sequence[Span]
+    """The review's sentences that hold no pair."""
+    convention: Optional[str]
+    has_implicit: tuple[bool, bool]
+    """Whether the review's source labels implicit aspects, and implicit opinions."""
 
     def terms(self, spans: Optional[Iterable[Span]]) -> list[Range]:
         return [words for span in spans or () if (words := self._words(span))]

@@ -10,6 +10,7 @@ from paote_allennlp.extraction.findings import IMPLICIT, Link
 
 LABEL_NAMESPACES = ("polarity_labels", "category_labels")
 IMPLICIT_NAMESPACE = "implicit_labels"
+CONVENTION_NAMESPACE = "convention_labels"
 SIDES = ("aspect", "opinion")
 
 

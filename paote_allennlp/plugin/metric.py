@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from statistics import fmean
 from typing import Any, NamedTuple, Optional
 
 import torch.distributed as dist
 from allennlp.common.util import is_distributed
 from allennlp.training.metrics import Metric
 
+from paote_allennlp.data.calibration import Calibration, Verdict, calibration_error, verdicts
 from paote_allennlp.data.scoring import Scorer
 from paote_allennlp.extraction.decoding import decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.examples import Example
+from paote_allennlp.text.silence import invented
 
 
 class _Outcome(NamedTuple):
@@ -29,6 +32,8 @@ class ExtractionF1(Metric):
 
     def __init__(self) -> None:
         self._outcomes: dict[tuple[int, int, int], _Outcome] = {}
+        self.verdicts: tuple[list[Verdict], list[Verdict]] = [], []
+        """On the pairs found and answered in the last pass over a dataset, before calibration."""
 
     def __call__(
         self,
@@ -43,22 +48,34 @@ class ExtractionF1(Metric):
                 example, found[index] if found else None, answered[index]
             )
 
-    def get_metric(self, reset: bool) -> dict[str, float]:
+    def get_metric(
+        self, reset: bool, calibration: Optional[Calibration] = None
+    ) -> dict[str, float]:
         if not reset:
             return {}
         outcomes = self._from_all_workers()
         self.reset()
         scorer = Scorer()
+        judged, judged_answers = self.verdicts = [], []
+        inventions: list[bool] = []
         for _, keys in groupby(sorted(outcomes), key=lambda key: key[0]):
             windows = [outcomes[key] for key in keys]
             gold = windows[0].example.review
             if found := [(w.example.window, w.found) for w in windows if w.found is not None]:
-                scorer.add(gold, decode(gold, found))
+                scorer.add(gold, predicted := decode(gold, found))
+                judged += verdicts(gold, predicted)
+                inventions += invented(windows[0].example.silent, predicted)
             answers = [(w.example.window, w.example.asked, w.answered) for w in windows]
-            scorer.add(gold, decode_answers(gold, answers), aspects_given=True)
+            scorer.add(gold, answered := decode_answers(gold, answers), aspects_given=True)
+            judged_answers += verdicts(gold, answered)
         if figures := scorer.figures():
             terms = (figures.get("aspect_f1", 0.0) + figures.get("opinion_f1", 0.0)) / 2
             figures["f1"] = figures.get("pair_f1", figures.get("towe_f1", terms))
+        if judged and calibration:
+            reported = [Verdict(calibration(score), right) for score, right in judged]
+            figures["calibration_error"] = calibration_error(reported)
+        if inventions:
+            figures["invented_share"] = fmean(inventions)
         return figures
 
     def reset(self) -> None:

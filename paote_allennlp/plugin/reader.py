@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
 import torch
@@ -18,7 +18,9 @@ from paote_allennlp.extraction.decoding import asked_in
 from paote_allennlp.plugin.examples import Example, out_of_reach
 from paote_allennlp.plugin.fields import PairsField
 from paote_allennlp.plugin.indexer import TransformerWordsIndexer
+from paote_allennlp.text.pool import pooled_labels
 from paote_allennlp.text.segmenter import Segmenter
+from paote_allennlp.text.silence import silent_sentences
 from paote_allennlp.text.windows import Splitter, Window
 
 logger = logging.getLogger(__name__)
@@ -33,6 +35,9 @@ class ReviewReader(DatasetReader):
     A data path is a labelled file, or `DATASET:SPLIT`. As `paote` the reader recognises the format
     itself; as `paote_jsonl`, `paote_fan` and so on, it reads that format alone.
 
+    A pool, `A+B:SPLIT`, tells the model each member's convention. For any other data, the model is
+    asked for that of the dataset `convention`.
+
     `max_span_width` and `learns_implicit` only help to list the labels that the model cannot reach.
     """
 
@@ -46,12 +51,14 @@ class ReviewReader(DatasetReader):
         learns_implicit: bool = False,
         dev_share: float = 0.1,
         language: str = "en",
+        convention: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self._reach = max_span_width, learns_implicit
         self._dev_share = dev_share
+        self._convention = convention and datasets.convention(convention)
         self._pieces = [
             indexer.pieces
             for indexer in self._token_indexers.values()
@@ -67,14 +74,17 @@ class ReviewReader(DatasetReader):
 
     def _read(self, file_path: str) -> Iterator[Instance]:
         source = str(file_path)
-        reviews = self.reviews(source)
-        split = [self.splitter(review) for review in reviews]
-        self._list_misses(source, reviews, split)
-        examples = [
-            Example(review, number, window, asked)
-            for number, (review, windows) in enumerate(zip(reviews, split, strict=True))
-            for window, asked in zip(windows, asked_in(windows, review.aspects or ()), strict=True)
-        ]
+        dataset, split = datasets.parse_source(source)
+        members = datasets.members(dataset)
+        parts = (
+            pooled_labels(members, split, self.reviews, self.splitter.segmenter)
+            if len(members) > 1
+            else [(self._convention, self.reviews(source))]
+        )
+        examples: list[Example] = []
+        for convention, reviews in parts:
+            first = examples[-1].review_number + 1 if examples else 0
+            examples += self._examples(source, reviews, convention, first)
         if not examples:
             raise DataError(f"{source} holds no text")
         # The trainer stops all workers when one runs out, so each gets the same number. The metric
@@ -84,14 +94,28 @@ class ReviewReader(DatasetReader):
             example = examples[index % len(examples)]
             yield self.text_to_instance(example.window, example)
 
+    def _examples(
+        self, source: str, reviews: Sequence[Review], convention: Optional[str], first: int
+    ) -> Iterator[Example]:
+        split = [self.splitter(review) for review in reviews]
+        self._list_misses(source, reviews, split)
+        pairs = [pair for review in reviews for pair in review.pairs or ()]
+        has_implicit = any(not p.aspect for p in pairs), any(not p.opinion for p in pairs)
+        for number, (review, windows) in enumerate(zip(reviews, split, strict=True), first):
+            silent = silent_sentences(review, self.splitter.segmenter)
+            for window, asked in zip(windows, asked_in(windows, review.aspects or ()), strict=True):
+                yield Example(review, number, window, asked, silent, convention, has_implicit)
+
     def text_to_instance(self, window: Window, example: Optional[Example] = None) -> Instance:
-        fields = {"words": TextField([Token(form) for form in window.forms])}
+        convention = example.convention if example else self._convention
+        fields = {"words": TextField([Token(form, tag_=convention) for form in window.forms])}
         if example:
             fields |= {
                 "aspects": _rows(example.terms(example.review.aspects)),
                 "opinions": _rows(example.terms(example.review.opinions)),
                 "pairs": PairsField(example.links()),
                 "has_pairs": TensorField(torch.tensor(example.review.pairs is not None)),
+                "has_implicit": TensorField(torch.tensor(example.has_implicit)),
                 "examples": MetadataField(example),
             }
         return Instance(fields)
@@ -99,7 +123,9 @@ class ReviewReader(DatasetReader):
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["words"].token_indexers = self._token_indexers
 
-    def _list_misses(self, source: str, reviews: list[Review], split: list[list[Window]]) -> None:
+    def _list_misses(
+        self, source: str, reviews: Sequence[Review], split: list[list[Window]]
+    ) -> None:
         misses = defaultdict(list)
         for number, (review, windows) in enumerate(zip(reviews, split, strict=True), start=1):
             for why, what in out_of_reach(review, windows, *self._reach):

@@ -36,3 +36,15 @@ def test_two_files_are_compared(tmp_path, capsys):
 def test_files_that_do_not_line_up_are_refused(tmp_path, rows, cause):
     with pytest.raises(SystemExit, match=cause):
         score(tmp_path, [RIGHT], rows)
+
+
+def test_invented_pairs_are_counted_by_sentence(tmp_path, capsys):
+    text = "Good lid. We drove home. It came on Friday. :)"
+    gold = write_rows(tmp_path / "gold.jsonl", [labelled(text, ("lid", "Good")).to_json()])
+    row = labelled(text, ("lid", "Good"), ("home", "drove")).to_json()
+    for pair in row["pairs"]:
+        pair["score"] = 0.75
+    main(["score", str(gold), str(write_rows(tmp_path / "out.jsonl", [row])), "--invented"])
+    lines = capsys.readouterr().out.splitlines()
+    assert "1 of 2 sentences without a pair got one." in lines
+    assert "Calibration error: 25.00" in lines

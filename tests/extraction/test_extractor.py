@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paote_allennlp import Extractor
+from paote_allennlp.data.calibration import Calibrations
 from paote_allennlp.data.records import Review, Span
 from paote_allennlp.extraction.batching import batches
 from paote_allennlp.extraction.decoding import decode
@@ -22,6 +23,7 @@ class Rule:
 
     splitter = Splitter(Segmenter(), lambda word: 1 + len(word) // 5, 32)
     needs_aspects = False
+    calibrations = Calibrations()
 
     def __init__(self):
         self.batch_sizes = []

@@ -123,7 +123,7 @@ def test_an_encoder_of_ones_own(tmp_path, config):
 
     metrics = train(tmp_path, config, "{model+: {encoder: {type: 'gated'}}}")
     assert metrics["best_validation_pair_f1"] == 1
-    model = Extractor.load(tmp_path / "run/model.tar.gz")._backend._model
+    model = Extractor.load(tmp_path / "run/model.tar.gz")._backend.model
     assert isinstance(model.word_encoder.encoder, Gated)
 
 

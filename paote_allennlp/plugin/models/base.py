@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
+import torch
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
+from paote_allennlp.data.calibration import Calibration, Calibrations
 from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.encoder_files import restoring
@@ -21,6 +23,7 @@ class Gold(NamedTuple):
     opinions: Tensor  # (batch, terms, 2)
     pairs: Tensor  # (batch, pairs, 6): see PairsField
     has_pairs: Tensor  # (batch,): false where pairs are not labelled
+    has_implicit: Tensor  # (batch, 2): false where implicit aspects, or opinions, are not
 
 
 class PairModel(Model):
@@ -29,10 +32,18 @@ class PairModel(Model):
     default_predictor = "paote"
     needs_aspects = False
     """True for a model that can only `answer`."""
+    threshold = 0.5
+    """The score that a term or a pair needs. A tagger has no use for it."""
+    calibration_lines: Tensor
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
-        self._f1 = ExtractionF1()
+        self.f1 = ExtractionF1()
+        self.register_buffer("calibration_lines", torch.tensor(Calibrations()))
+
+    @property
+    def calibrations(self) -> Calibrations:
+        return Calibrations(*(Calibration(*line) for line in self.calibration_lines.tolist()))
 
     def encode(self, words: TextFieldTensors) -> Any:
         raise NotImplementedError
@@ -67,11 +78,11 @@ class PairModel(Model):
                 output["findings"] = self.find(encoded)
             if examples:
                 answered = self.answer(encoded, [[*example.asked] for example in examples])
-                self._f1(examples, output.get("findings"), answered)
+                self.f1(examples, output.get("findings"), answered)
         return output
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return self._f1.get_metric(reset)
+        return self.f1.get_metric(reset, self.calibrations.found)
 
     @classmethod
     def _load(cls, *args: Any, **kwargs: Any) -> Model:

@@ -88,7 +88,7 @@ class SpanMlt(PairModel):
         self._max_span_width = max_span_width
         self._term_weight = term_weight
         self._pair_weight = pair_weight
-        self._threshold = threshold
+        self.threshold = threshold
 
     def encode(self, words: TextFieldTensors) -> Encoded:
         vectors, mask = self.word_encoder(words)
@@ -125,7 +125,15 @@ class SpanMlt(PairModel):
             & matches(opinions.spans.ranges, gold.pairs[..., 2:4])[:, None]
             & mask[..., None]
         )
-        link_loss = binary_loss(logits, same.any(-1))[mask & gold.has_pairs[:, None, None]].sum()
+        # (batch, kept) each: an implicit side counts only where the source labels such sides
+        known_aspects, known_opinions = (
+            (kept.spans.ranges[..., 1] > 0) | gold.has_implicit[:, kind, None]
+            for kind, kept in ((ASPECT, aspects), (OPINION, opinions))
+        )
+        is_labelled = (
+            known_aspects[:, :, None] & (known_opinions & gold.has_pairs[:, None])[:, None]
+        )
+        link_loss = binary_loss(logits, same.any(-1))[mask & is_labelled].sum()
         row, aspect, opinion, pair = same.nonzero().unbind(-1)
         gold_labels = gold.pairs[row, pair, 4:]
         return link_loss + label_loss(self._labels, labels[row, aspect, opinion], gold_labels)
@@ -174,4 +182,4 @@ class SpanMlt(PairModel):
             labels,
         )
         scores = SpanScores(*(tensor.numpy(force=True) for tensor in tensors))
-        return scores.above(self._threshold, self._labels)
+        return scores.above(self.threshold, self._labels)

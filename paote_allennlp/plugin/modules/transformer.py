@@ -3,12 +3,14 @@
 from typing import Optional
 
 import torch
+from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 from transformers import AutoConfig, AutoModel
 from transformers.initialization import no_init_weights
 
 from paote_allennlp.plugin.encoder_files import encoder_files, restoring
+from paote_allennlp.plugin.fields import CONVENTION_NAMESPACE, known
 from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
 from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
@@ -19,10 +21,12 @@ class TransformerWordsEmbedder(TokenEmbedder):
     """A word is its first piece. The transformer runs in bf16 where that is native.
 
     `train_embeddings: false` freezes the table of word pieces, a third of a base model's weights.
+    Where the training data has several conventions, each has a vector that is added to every piece.
     """
 
     def __init__(
         self,
+        vocab: Vocabulary,
         model_name: str,
         train_parameters: bool = True,
         train_embeddings: bool = True,
@@ -46,6 +50,10 @@ class TransformerWordsEmbedder(TokenEmbedder):
             train_parameters and train_embeddings
         )
         self._marker_id = files.marker_id
+        self.conventions: Optional[Tensor] = None
+        if (count := len(known(vocab, CONVENTION_NAMESPACE))) > 1:
+            size = self.transformer.get_input_embeddings().embedding_dim
+            self.conventions = torch.nn.Parameter(torch.zeros(count, size))
 
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
@@ -56,31 +64,38 @@ class TransformerWordsEmbedder(TokenEmbedder):
         piece_mask: Tensor,
         word_bounds: Tensor,
         mask: Tensor,
+        convention: Tensor,
         marked: Optional[Tensor] = None,
     ) -> Tensor:
         """(batch, words, dim). `marked` (batch, 2) is a range of words to draw attention to."""
         firsts = word_bounds[:, :-1]
         if marked is None:
-            return select(self._run(piece_mask, input_ids=piece_ids), firsts)
-        return self._run_marked(piece_ids, piece_mask, firsts, select(word_bounds, marked))
+            pieces = self.transformer.get_input_embeddings()(piece_ids)
+        else:
+            marked = select(word_bounds, marked)
+            pieces, piece_mask, firsts = self._mark(piece_ids, piece_mask, firsts, marked)
+        if self.conventions is not None:
+            pieces = pieces + self.conventions[convention]
+        with mixed_precision(pieces.device):
+            output = self.transformer(inputs_embeds=pieces, attention_mask=piece_mask.long())
+        return select(output.last_hidden_state.float(), firsts)
 
-    def _run_marked(self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor) -> Tensor:
+    def _mark(
+        self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """The tokenizer's separator stands on each side of the marked pieces."""
-        ids, mask = with_markers(ids, marked, self._marker_id), with_markers(mask, marked, True)
-        return select(self._run(mask, input_ids=ids), moved(firsts, marked))
-
-    def _run(self, attention_mask: Tensor, **inputs: Tensor) -> Tensor:
-        with mixed_precision(attention_mask.device):
-            output = self.transformer(attention_mask=attention_mask.long(), **inputs)
-        return output.last_hidden_state.float()
+        pieces = self.transformer.get_input_embeddings()(with_markers(ids, marked, self._marker_id))
+        return pieces, with_markers(mask, marked, True), moved(firsts, marked)
 
 
 @TokenEmbedder.register("target_fused_words")
 class TargetFusedEmbedder(TransformerWordsEmbedder):
     """A baseline without markers: the aspect's mean embedding is added to that of every piece."""
 
-    def _run_marked(self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor) -> Tensor:
+    def _mark(
+        self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         pieces, positions = self.transformer.get_input_embeddings()(ids), all_positions(ids)
         inside = ((marked[:, :1] <= positions) & (positions < marked[:, 1:]))[..., None]
         target = (pieces * inside).sum(1, keepdim=True) / inside.sum(1, keepdim=True)
-        return select(self._run(mask, inputs_embeds=pieces + target), firsts)
+        return pieces + target, mask, firsts

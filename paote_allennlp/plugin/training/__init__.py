@@ -1,5 +1,5 @@
 """Components for the stock trainer."""
 
-from paote_allennlp.plugin.training import checkpointer, speed
+from paote_allennlp.plugin.training import calibration, checkpointer, speed
 
-__all__ = ["checkpointer", "speed"]
+__all__ = ["calibration", "checkpointer", "speed"]

@@ -1,0 +1,89 @@
+"""Train on a few labels and on raw reviews that a teacher labels."""
+
+import json
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from paote_allennlp.data import datasets
+from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.data.formats import jsonl
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("config", type=Path, help="the student's config")
+    parser.add_argument("dataset", help="the labelled data, as in PAOTE_DATASET")
+    parser.add_argument("reviews", nargs="+", type=Path, help="files of raw reviews")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the run's folder")
+    parser.add_argument(
+        "--teacher",
+        type=Path,
+        action="append",
+        help="an archive, or a config to train first; may be repeated "
+        "(default: the spanmlt.jsonnet beside the student's config)",
+    )
+    parser.add_argument(
+        "--certainty", type=float, default=0.8, help="the score that a label needs (default: 0.8)"
+    )
+
+
+def run(args: Namespace) -> None:
+    teachers = args.teacher or [args.config.with_name("spanmlt.jsonnet")]
+    if not 0.5 <= args.certainty < 1:
+        raise DataError("--certainty must be at least 0.5, and below 1")
+    for path in (args.config, *teachers, *args.reviews):
+        if not path.is_file():
+            raise DataError(f"{path} is not a file")
+    if datasets.POOL_SIGN in str(args.output.resolve()):
+        raise DataError(f"{datasets.POOL_SIGN} joins datasets; choose an output path without it")
+    _claim(args.output, [args.config, args.dataset, args.reviews, teachers, args.certainty])
+
+    labels = args.output / "labels.jsonl"
+    if not labels.exists():
+        _label(args, teachers, labels)
+    pool = f"{args.dataset}{datasets.POOL_SIGN}{labels.resolve()}"
+    print(f"The student is {_train(args.config, pool, args.output / 'student')}")
+
+
+def _claim(folder: Path, settings: list[object]) -> None:
+    """A folder resumes the job that began it, and no other."""
+    variables = [os.environ.get(name) for name in ("PAOTE_ENCODER", "PAOTE_SEED")]
+    job, record = json.dumps([*settings, *variables], default=str), folder / "job.json"
+    if any(folder.glob("*")) and not (record.exists() and record.read_text() == job):
+        raise DataError(f"{folder} holds other work; name a new folder")
+    with atomic(record) as draft:
+        draft.write_text(job)
+
+
+def _label(args: Namespace, teachers: list[Path], labels: Path) -> None:
+    # Imported here, so that other commands start without spaCy and torch.
+    from paote_allennlp.plugin.training.self_training import labelled_by
+    from paote_allennlp.text.pool import pooled_sentences
+
+    sentences, dropped = pooled_sentences([*map(str, args.reviews)], datasets.members(args.dataset))
+    print(f"{len(sentences):,} distinct sentences; {dropped:,} more are in a test split.")
+    archives = [
+        _train(teacher, args.dataset, args.output / f"teacher_{number}")
+        if teacher.suffix in (".jsonnet", ".json")
+        else teacher
+        for number, teacher in enumerate(teachers, start=1)
+    ]
+    sure = list(labelled_by(archives, sentences, args.certainty))
+    paired = sum(bool(review.pairs) for review in sure)
+    print(f"{len(sure):,} are beyond doubt, and {paired:,} of those hold a pair.")
+    if not paired:
+        raise DataError("the teacher is sure of no pair; give more labels, or lower --certainty")
+    with atomic(labels) as draft:
+        draft.write_bytes("".join(jsonl.dumps(review.to_json()) for review in sure).encode())
+
+
+def _train(config: Path, dataset: str, folder: Path) -> Path:
+    archive = folder / "model.tar.gz"
+    if not archive.exists():
+        mode = "--recover" if any(folder.glob("model_state_*.th")) else "--force"
+        command = [sys.executable, "-m", "allennlp", "train", str(config), "-s", str(folder), mode]
+        if subprocess.run(command, env=os.environ | {"PAOTE_DATASET": dataset}).returncode:
+            raise DataError(f"training {config} failed; the same command resumes it")
+    return archive

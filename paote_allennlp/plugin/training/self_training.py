@@ -1,0 +1,49 @@
+"""Teachers label raw sentences, and keep those on which they are sure and agree."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from paote_allennlp.data.calibration import Calibrations
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.records import Pair, Review
+from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.plugin import backend
+
+
+def labelled_by(
+    teachers: Sequence[Path], sentences: Sequence[str], certainty: float
+) -> Iterator[Review]:
+    """Each sentence that is beyond doubt, with or without pairs."""
+    reviews = [Review(sentence, tokens=tuple(sentence.split(" "))) for sentence in sentences]
+    verdicts = [_candidates(teacher, reviews, 1 - certainty) for teacher in teachers]
+    for review, *found in zip(reviews, *verdicts, strict=True):
+        if (pairs := agreed(found, certainty)) is not None:
+            yield replace(review, pairs=pairs)
+
+
+def agreed(found: Sequence[Sequence[Pair]], certainty: float) -> tuple[Pair, ...] | None:
+    """The pairs whose mean score over the teachers reaches `certainty`.
+
+    `None` if any other pair's is above `1 - certainty`: leaving it out would teach a doubtful no.
+    """
+    means: dict[Pair, float] = defaultdict(float)
+    for pairs in found:
+        for pair in pairs:
+            means[replace(pair, score=None)] += (pair.score or 0.0) / len(found)
+    if any(1 - certainty < mean < certainty for mean in means.values()):
+        return None
+    return tuple(pair for pair, mean in means.items() if mean >= certainty)
+
+
+def _candidates(archive: Path, reviews: Sequence[Review], floor: float) -> list[Sequence[Pair]]:
+    teacher = backend.load(archive)
+    if teacher.needs_aspects:
+        raise DataError(f"{archive} cannot teach, since it must be given the aspects")
+    # Calibration is fitted on reported pairs alone, and says nothing of those below the threshold.
+    teacher.model.threshold, teacher.calibrations = floor, Calibrations()
+    found = Extractor(teacher).stream(reviews)
+    return [r.pairs or () for r in tqdm(found, str(archive), len(reviews), disable=None)]

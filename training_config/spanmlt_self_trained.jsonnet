@@ -1,0 +1,5 @@
+// The student of `paote self-train`. It sees far more sentences than its teacher, so fewer epochs.
+(import 'spanmlt.jsonnet') {
+  batch_size: 32,
+  epochs: 4,
+}
