@@ -7,6 +7,7 @@
   batch_size: 32,
   epochs: 40,
   lr: 5e-3,
+  encoder_lr: self.lr,
   ffnn:: $.feedforward(50, layers=2),
 
   indexers+: { characters: { type: 'characters', min_padding_length: 5 } },
