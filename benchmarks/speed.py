@@ -15,7 +15,7 @@ from more_itertools import chunked
 from transformers import AutoModel, AutoTokenizer, BatchEncoding
 
 from paote_allennlp.data import datasets
-from paote_allennlp.data.formats.jsonl import read_raw
+from paote_allennlp.data.inputs import read_whole
 from paote_allennlp.data.records import Review
 from paote_allennlp.text.segmenter import Segmenter
 
@@ -67,7 +67,7 @@ def allennlp(*arguments: str | Path, **variables: str) -> tuple[float, float]:
 def predict(
     source: Path, archives: list[Path], scratch: Path
 ) -> Iterator[tuple[Path, float, float, float]]:
-    reviews = list(read_raw(source))
+    reviews = list(read_whole(source))
     runs = [
         allennlp("predict", a, source, "--output-file", scratch / "out.jsonl") for a in archives
     ]

@@ -3,14 +3,16 @@
 # The start-up hook imports this file in every Python process, so it imports nothing itself.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from paote_allennlp.data.flat import pair_rows
     from paote_allennlp.extraction.extractor import Extractor
 
-__all__ = ["Extractor"]
+__all__ = ["Extractor", "pair_rows"]
 
 
-def __getattr__(name: str) -> "type[Extractor]":
-    if name != "Extractor":
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from paote_allennlp.extraction.extractor import Extractor
-
-    return Extractor
+    module = {"Extractor": "extraction.extractor", "pair_rows": "data.flat"}[name]
+    return getattr(import_module(f"{__name__}.{module}"), name)

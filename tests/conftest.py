@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
-from tests.helpers import FIXTURES, allennlp
+from tests.helpers import FIXTURES, REVIEWS, allennlp, paote
 
 # Tests are offline, and tiny models are fastest on one thread.
 os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
@@ -45,6 +45,19 @@ def extractor(archive):
     from paote_allennlp import Extractor
 
     return Extractor.load(archive)
+
+
+@pytest.fixture(scope="session")
+def exports(archives):
+    """Exports a fixture's archive to int8, once, and gives the folder."""
+
+    @cache
+    def export(name):
+        folder = archives(name).with_name("exported")
+        paote("export", archives(name), "-o", folder, "--reviews", REVIEWS)
+        return folder
+
+    return export
 
 
 @pytest.fixture

@@ -25,6 +25,13 @@ def allennlp(*arguments, cwd=None, status=0, stdin=None, **environment):
     return done
 
 
+def paote(*arguments):
+    """Runs a subcommand in this process."""
+    from paote_allennlp.cli.main import main
+
+    main([*map(str, arguments)])
+
+
 def allennlp_here(*arguments):
     """Runs a subcommand in this process, which saves the start-up time."""
     from unittest.mock import patch

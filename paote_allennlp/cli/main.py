@@ -1,13 +1,16 @@
 """Parses the command line, and hands over to a subcommand."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 
-from paote_allennlp.cli import post_train, score, self_train
+from paote_allennlp.cli import export, extract, post_train, score, self_train
 from paote_allennlp.data.files import DataError
 
-_COMMANDS = (score, self_train, post_train)
+_COMMANDS = (extract, export, score, self_train, post_train)
+_TRAIN = "pip install '.[train]' && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
+_INSTALL = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), _TRAIN)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -21,5 +24,14 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parser.parse_args(argv)
     try:
         args.run(args)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (DataError, OSError) as error:
         sys.exit(f"error: {error}")
+    except ModuleNotFoundError as error:
+        if not (step := _INSTALL.get((error.name or "").partition(".")[0])):
+            raise
+        sys.exit(f"error: this needs {error.name}. In the project's folder, run: {step}")

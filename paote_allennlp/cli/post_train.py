@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from paote_allennlp.data.files import DataError
+from paote_allennlp.text.pool import pooled_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,9 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.output.exists():
         raise DataError(f"{args.output} already exists; name a new folder")
-    # Imported here, so that other commands start without spaCy and torch.
+    # Imported here, so that other commands start without torch.
     from paote_allennlp.plugin.training.post_training import post_train
-    from paote_allennlp.text.pool import pooled_sentences
 
     sentences, dropped = pooled_sentences(args.data)
     print(f"{len(sentences):,} distinct sentences; {dropped:,} more are in a test split.")

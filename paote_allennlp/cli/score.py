@@ -10,6 +10,8 @@ from typing import Any
 from paote_allennlp.data import datasets
 from paote_allennlp.data.comparison import Comparison
 from paote_allennlp.data.mistakes import KINDS
+from paote_allennlp.text.segmenter import Segmenter
+from paote_allennlp.text.silence import invented, silent_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,10 +50,6 @@ def run(args: Namespace) -> None:
 
 
 def _invented(comparison: Comparison) -> dict[str, int]:
-    # Imported here, since spaCy takes seconds to load.
-    from paote_allennlp.text.segmenter import Segmenter
-    from paote_allennlp.text.silence import invented, silent_sentences
-
     segmenter = Segmenter()
     given = [
         has_pair

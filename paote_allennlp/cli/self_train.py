@@ -10,6 +10,7 @@ from pathlib import Path
 from paote_allennlp.data import datasets
 from paote_allennlp.data.files import DataError, atomic
 from paote_allennlp.data.formats import jsonl
+from paote_allennlp.text.pool import pooled_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,9 +59,8 @@ def _claim(folder: Path, settings: list[object]) -> None:
 
 
 def _label(args: Namespace, teachers: list[Path], labels: Path) -> None:
-    # Imported here, so that other commands start without spaCy and torch.
+    # Imported here, so that other commands start without torch.
     from paote_allennlp.plugin.training.self_training import labelled_by
-    from paote_allennlp.text.pool import pooled_sentences
 
     sentences, dropped = pooled_sentences([*map(str, args.reviews)], datasets.members(args.dataset))
     print(f"{len(sentences):,} distinct sentences; {dropped:,} more are in a test split.")

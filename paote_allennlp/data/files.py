@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import io
+import json
 import os
 import re
 import shutil
@@ -11,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 MAX_LINE_LENGTH = 16_000_000
 STANDARD_INPUT = Path("-")
@@ -23,22 +25,32 @@ class DataError(ValueError):
     """A fault in the user's input. The message says where it is and what is wrong."""
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, still unchecked: parse each inside `located`."""
+@contextmanager
+def opened(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
+    """Text from a file, a gzipped file or standard input. Bad bytes stay for `check_line`."""
     opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
     source = os.dup(sys.stdin.fileno()) if path == STANDARD_INPUT else path
-    with opener(source, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
+    try:
+        with opener(source, "rb") as raw:
+            encoding = encoding or json.detect_encoding(raw.peek(4)[:4])
+            yield io.TextIOWrapper(raw, encoding, errors="surrogateescape")
+    except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeDecodeError) as error:
+        raise DataError(f"{path} is damaged: {error}") from error
+
+
+def numbered_lines(
+    path: Path, encoding: str | None = None, blank: bool = False
+) -> Iterator[tuple[int, str]]:
+    """The lines, still unchecked: parse each inside `located`."""
+    with opened(path, encoding) as file:
         number = 0
-        try:
-            while line := file.readline(MAX_LINE_LENGTH + 1):
-                number += 1
-                rest = line
-                while len(rest) > MAX_LINE_LENGTH and not rest.endswith("\n"):
-                    rest = file.readline(MAX_LINE_LENGTH + 1)
-                if not line.isspace():
-                    yield number, line.rstrip("\n")
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise DataError(f"{path} is damaged after line {number}: {error}") from error
+        while line := file.readline(MAX_LINE_LENGTH + 1):
+            number += 1
+            rest = line
+            while len(rest) > MAX_LINE_LENGTH and not rest.endswith("\n"):
+                rest = file.readline(MAX_LINE_LENGTH + 1)
+            if blank or not line.isspace():
+                yield number, line.rstrip("\n")
 
 
 def check_line(line: str) -> None:
@@ -63,8 +75,8 @@ def refuse_to_overwrite(output: str | Path, *inputs: str | Path) -> None:
     if not os.path.isfile(output):
         return
     for source in inputs:
-        opened = sys.stdin.fileno() if Path(source) == STANDARD_INPUT else source
-        if os.path.exists(opened) and os.path.samefile(opened, output):
+        file = sys.stdin.fileno() if Path(source) == STANDARD_INPUT else source
+        if os.path.exists(file) and os.path.samefile(file, output):
             raise DataError(f"{output} is also an input; choose another output file")
 
 

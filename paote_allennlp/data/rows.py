@@ -1,8 +1,10 @@
 """From a JSON row, as users write it, to a review."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from paote_allennlp.data.records import Pair, Review, Span, distinct, polarity_named
@@ -10,13 +12,19 @@ from paote_allennlp.data.records import Pair, Review, Span, distinct, polarity_n
 MAX_TEXT_LENGTH = 1_000_000
 MAX_ASKED_ASPECTS = 1_000
 
-_TEXT_NAMES = ("reviewtext", "reviewbody", "review", "body", "content", "comment", "sentence")
-_CARRIED_NAMES = {
-    "id": ("id", "reviewid"),
-    "product": ("product", "productid", "businessid", "parentasin", "asin"),
-    "rating": ("rating", "stars", "starrating", "overall"),
-    "date": ("date", "reviewdate"),
+COLUMNS = {
+    "text": "text reviewtext reviewbody review reviews body content comment comments "
+    "feedback sentence",
+    "id": "id reviewid",
+    "product": "product productid businessid parentasin asin packagename productname restaurant",
+    "rating": "rating stars starrating overall",
+    "date": "date reviewdate reviewsubmitdateandtime unixreviewtime timestamp",
 }
+"""The usual names of each field, as `plain_name` spells them. The first that a row has wins."""
+
+_ROLES = {name: role for role, names in COLUMNS.items() for name in names.split()}
+# Seconds since 1970, from 1990 on. Any such time in milliseconds is far above the last.
+_EPOCH_SECONDS = range(631_152_000, 10**10)
 _RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
 
 
@@ -29,7 +37,11 @@ def parse_input(row: Any, keep: Collection[str] = ()) -> Review:
     named = _by_plain_name(row)
     review = _unlabelled(row, named)
     asked = _list(named, "aspects")
-    kept = {name: row[name] for name in keep if name in row and name not in _RECORD_NAMES}
+    kept = {
+        name: named[plain_name(name)]
+        for name in keep
+        if plain_name(name) in named and name not in _RECORD_NAMES
+    }
     return replace(
         review,
         aspects=None if asked is None else _asked(review.text, asked),
@@ -62,11 +74,29 @@ def is_error_row(row: Any) -> bool:
     return isinstance(row, Mapping) and row.keys() == {"line", "error"}
 
 
+@lru_cache(maxsize=1024)
+def plain_name(name: Hashable) -> str:
+    """`Review Text`, `review_text` and `reviewText` are one name."""
+    return re.sub(r"[\s_.\ufeff-]", "", str(name)).lower()
+
+
+def column_of(name: Hashable) -> str | None:
+    """The field that a column usually stands for."""
+    return _ROLES.get(plain_name(name))
+
+
 def _by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
-    """`Review Text`, `review_text` and `reviewText` are one name. An exact spelling wins."""
-    return {re.sub(r"[\s_-]", "", str(name)).lower(): value for name, value in row.items()} | {
-        **row
-    }
+    """An exact spelling wins."""
+    return {plain_name(name): value for name, value in row.items()} | {**row}
+
+
+def _dated(value: Any) -> Any:
+    """A count of seconds or milliseconds since 1970 becomes its day in UTC."""
+    if _is_whole(value) or (isinstance(value, str) and re.fullmatch("[0-9]{9,13}", value)):
+        for seconds in (int(value), int(value) // 1000):
+            if seconds in _EPOCH_SECONDS:
+                return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+    return value
 
 
 def _unlabelled(row: Mapping[str, Any], named: Mapping[str, Any]) -> Review:
@@ -75,7 +105,7 @@ def _unlabelled(row: Mapping[str, Any], named: Mapping[str, Any]) -> Review:
         raise ValueError('"tokens" must be a list of strings')
     joined = None if tokens is None else " ".join(tokens)
 
-    names = ["text"] if "text" in named else [name for name in _TEXT_NAMES if name in named]
+    names = ["text"] if "text" in named else [n for n in COLUMNS["text"].split() if n in named]
     if len(names) > 1:
         raise ValueError(f'the text could be any of {names}; name the right one "text"')
     if not names and joined is None:
@@ -89,9 +119,9 @@ def _unlabelled(row: Mapping[str, Any], named: Mapping[str, Any]) -> Review:
         raise ValueError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}")
 
     fields = {}
-    for name, spellings in _CARRIED_NAMES.items():
-        if found := [named[spelling] for spelling in spellings if spelling in named]:
-            fields[name] = found[0]
+    for role in ("id", "product", "rating", "date"):
+        if found := [named[name] for name in COLUMNS[role].split() if name in named]:
+            fields[role] = _dated(found[0]) if role == "date" else found[0]
     return Review(text, tokens=tuple(tokens) if tokens and text == joined else None, fields=fields)
 
 

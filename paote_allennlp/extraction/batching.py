@@ -1,10 +1,13 @@
 """Batches of similar length under a budget of word pieces."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from more_itertools import flatten
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Mapper = Callable[..., Iterable[Any]]
 
 TOKEN_BUDGET = 2048
 
@@ -30,9 +33,16 @@ def in_batches(
     items: Sequence[Item],
     lengths: Sequence[int],
     budget: int,
-) -> list[Result]:
-    """`run` over all the items, batch by batch. The results are in the items' order."""
-    results: dict[int, Result] = {}
-    for batch in batches(lengths, budget):
-        results.update(zip(batch, run([items[index] for index in batch]), strict=True))
-    return [results[index] for index in range(len(items))]
+    each: Mapper = map,
+) -> Iterator[Result]:
+    """`run` over all the items, batch by batch. The results are in the items' order.
+
+    With an executor's `map` as `each`, the work begins at once, and only reading waits for it.
+    """
+    groups = list(batches(lengths, budget))
+    return _in_order(groups, each(run, [[items[index] for index in group] for group in groups]))
+
+
+def _in_order(groups: list[list[int]], results: Iterable[Sequence[Result]]) -> Iterator[Result]:
+    found = dict(zip(flatten(groups), flatten(results), strict=True))
+    yield from (found[index] for index in range(len(found)))

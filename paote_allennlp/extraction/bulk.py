@@ -1,23 +1,30 @@
-"""Extraction from a JSONL file to a JSONL file."""
+"""Extraction from files to a file or a pipe."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO
 
 from tqdm import tqdm
 
-from paote_allennlp.data.files import DataError, atomic, check_line, numbered_lines
+from paote_allennlp.data import inputs
+from paote_allennlp.data.files import atomic
 from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.records import ErrorRow, Review
-from paote_allennlp.extraction.extractor import Extractor
 
 
-class Summary(NamedTuple):
-    rows: int
-    errors: int
-    first_error: ErrorRow | None
+@dataclass
+class Summary:
+    rows: int = 0
+    errors: int = 0
+    first_error: ErrorRow | None = None
+
+    def count(self, error: ErrorRow | None) -> None:
+        self.rows += 1
+        self.errors += error is not None
+        self.first_error = self.first_error or error
 
     def __str__(self) -> str:
         done = f"{self.rows - self.errors:,} of {self.rows:,} rows done."
@@ -28,34 +35,34 @@ class Summary(NamedTuple):
         )
 
 
+def read_files(
+    files: Sequence[Path], options: inputs.ReadOptions, parse: inputs.Parser
+) -> Iterator[Review | ErrorRow]:
+    """With several files, each is begun once beforehand, and an error row names its own."""
+    if len(files) == 1:
+        return inputs.read(files[0], options, parse)
+    for file in filter(Path.is_file, files):
+        inputs.read(file, options, parse)
+    return (
+        replace(row, error=f"{file}: {row.error}") if isinstance(row, ErrorRow) else row
+        for file in files
+        for row in inputs.read(file, options, parse)
+    )
+
+
+def append_rows(results: Iterable[Review | ErrorRow], file: BinaryIO, summary: Summary) -> Summary:
+    quiet = True if file.isatty() else None
+    for row in tqdm(results, unit=" rows", initial=summary.rows, smoothing=0, disable=quiet):
+        file.write(jsonl.dumps(row.to_json()).encode())
+        summary.count(row if isinstance(row, ErrorRow) else None)
+    file.flush()
+    return summary
+
+
 def write_rows(results: Iterable[Review | ErrorRow], output: Path | None) -> Summary:
     """Writes to standard output if there is no `output`. A file appears only once it is whole."""
-    rows, errors, first_error = 0, 0, None
     with ExitStack() as stack:
         file = sys.stdout.buffer
         if output:
             file = stack.enter_context(stack.enter_context(atomic(output)).open("wb"))
-        for row in tqdm(results, unit=" rows", smoothing=0, disable=None if output else True):
-            file.write(jsonl.dumps(row.to_json()).encode())
-            rows += 1
-            if isinstance(row, ErrorRow):
-                errors += 1
-                first_error = first_error or row
-        file.flush()
-    return Summary(rows, errors, first_error)
-
-
-def read_rows(
-    extractor: Extractor, source: Path, keep: Sequence[str]
-) -> Iterator[Review | ErrorRow]:
-    """One review or error row for each line that is not blank."""
-    number = 0
-    try:
-        for number, line in numbered_lines(source):
-            try:
-                check_line(line)
-                yield extractor.parse(jsonl.loads(line), keep)
-            except ValueError as error:
-                yield ErrorRow(number, str(error))
-    except DataError as error:
-        yield ErrorRow(number + 1, str(error))
+        return append_rows(results, file, Summary())

@@ -1,16 +1,20 @@
 """The one way from reviews to pairs."""
 
 import pkgutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from os import PathLike
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from more_itertools import constrained_batches
 
 from paote_allennlp.data.calibration import Calibrations
+from paote_allennlp.data.files import DataError
 from paote_allennlp.data.records import ErrorRow, Range, Review
 from paote_allennlp.data.rows import parse_input
-from paote_allennlp.extraction.batching import TOKEN_BUDGET, in_batches
+from paote_allennlp.extraction.batching import Mapper, in_batches
 from paote_allennlp.extraction.decoding import asked_in, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.text.windows import Splitter, Window
@@ -23,7 +27,8 @@ Question = tuple[Window, Sequence[Range]]
 _CHUNK_CHARACTERS = 200_000
 _CHUNK_ROWS = 2_000
 _FRAME_PIECES = 2
-# Named, not imported: this layer has to work where torch is not installed.
+# Named, not imported: each needs a runtime that the other's users need not wait for, or have.
+_FOLDER_LOADER = "paote_allennlp.extraction.exported:load"
 _ARCHIVE_LOADER = "paote_allennlp.plugin.backend:load"
 
 
@@ -33,6 +38,9 @@ class Backend(Protocol):
     splitter: Splitter
     needs_aspects: bool
     calibrations: Calibrations
+    token_budget: int
+    workers: int
+    """How many batches should run at once, on threads."""
 
     def find(self, windows: list[Window]) -> Sequence[Findings]: ...
 
@@ -42,17 +50,22 @@ class Backend(Protocol):
 class Extractor:
     """Finds aspects, opinions and pairs in reviews of any length."""
 
-    def __init__(self, backend: Backend, token_budget: int = TOKEN_BUDGET) -> None:
+    def __init__(self, backend: Backend, token_budget: int | None = None) -> None:
         self._backend = backend
-        self._token_budget = token_budget
+        self._token_budget = token_budget or backend.token_budget
 
     @classmethod
     def load(cls, model: str | PathLike[str] | None = None) -> "Extractor":
-        """Opens a `model.tar.gz` made by `allennlp train`."""
+        """Opens a `model.tar.gz` from `allennlp train`, or a folder from `paote export`."""
         if model is None:
-            raise ValueError(
-                "no model is bundled yet: pass the path of a model.tar.gz from `allennlp train`"
+            raise DataError(
+                "no model is bundled yet: name a model.tar.gz from `allennlp train`, "
+                "or a folder from `paote export`"
             )
+        if Path(model).is_dir():
+            return cls(pkgutil.resolve_name(_FOLDER_LOADER)(Path(model)))
+        if not Path(model).exists():
+            raise DataError(f"the model {model} is not there")
         return cls(pkgutil.resolve_name(_ARCHIVE_LOADER)(model))
 
     def extract(self, texts: str | Iterable[str | Mapping[str, Any] | None]) -> list[Review]:
@@ -60,7 +73,7 @@ class Extractor:
         rows = [texts] if isinstance(texts, str | Mapping) else texts
         return list(self.stream(self.parse(row) for row in rows))
 
-    def parse(self, row: Any, keep: Sequence[str] = ()) -> Review:
+    def parse(self, row: Any, keep: Collection[str] = ()) -> Review:
         """Reads a text or a record, and raises `ValueError` if this model cannot answer it."""
         review = parse_input(row, keep)
         if self._backend.needs_aspects and review.aspects is None and review.text.strip():
@@ -72,31 +85,43 @@ class Extractor:
 
     def stream(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Extracts lazily and in order, a bounded chunk at a time. Error rows pass through."""
-        for chunk in constrained_batches(
+        chunks = constrained_batches(
             rows, _CHUNK_CHARACTERS, _CHUNK_ROWS, get_len=_characters, strict=False
-        ):
-            reviews = [row for row in chunk if isinstance(row, Review)]
-            found = self._find([review for review in reviews if review.aspects is None])
-            answered = self._answer([review for review in reviews if review.aspects is not None])
-            for row in chunk:
-                if isinstance(row, ErrorRow):
-                    yield row
-                elif row.aspects is None:
-                    yield self._backend.calibrations.found.applied(next(found))
-                else:
-                    yield self._backend.calibrations.answered.applied(next(answered))
+        )
+        threads = ThreadPoolExecutor(self._backend.workers)
+        each = threads.map if self._backend.workers > 1 else map
+        try:
+            # While threads run the model on one chunk, this one decodes the last and cuts the next.
+            for begun, _ in pairwise(chain((self._begin(chunk, each) for chunk in chunks), [()])):
+                yield from begun
+        finally:
+            threads.shutdown(cancel_futures=True)
 
-    def _find(self, reviews: list[Review]) -> Iterator[Review]:
+    def _begin(self, chunk: Sequence[Row], each: Mapper) -> Iterable[Row]:
+        reviews = [row for row in chunk if isinstance(row, Review)]
+        found = self._find([review for review in reviews if review.aspects is None], each)
+        answered = self._answer([review for review in reviews if review.aspects is not None], each)
+        return (
+            row if isinstance(row, ErrorRow) else next(found if row.aspects is None else answered)
+            for row in chunk
+        )
+
+    def _find(self, reviews: list[Review], each: Mapper) -> Iterator[Review]:
         split = [self._backend.splitter(review) for review in reviews]
         # A sentence that many reviews share ("Great product!") runs once.
         unique = {window.forms: window for windows in split for window in windows}
         lengths = [window.pieces + _FRAME_PIECES for window in unique.values()]
-        results = in_batches(self._backend.find, [*unique.values()], lengths, self._token_budget)
-        findings = dict(zip(unique, results, strict=True))
-        for review, windows in zip(reviews, split, strict=True):
-            yield decode(review, [(window, findings[window.forms]) for window in windows])
+        budget = self._token_budget
+        results = in_batches(self._backend.find, [*unique.values()], lengths, budget, each)
 
-    def _answer(self, reviews: list[Review]) -> Iterator[Review]:
+        def decoded() -> Iterator[Review]:
+            findings = dict(zip(unique, results, strict=True))
+            for review, windows in zip(reviews, split, strict=True):
+                yield decode(review, [(window, findings[window.forms]) for window in windows])
+
+        return map(self._backend.calibrations.found.applied, decoded())
+
+    def _answer(self, reviews: list[Review], each: Mapper) -> Iterator[Review]:
         split = []
         for review in reviews:
             windows = self._backend.splitter(review)
@@ -104,9 +129,12 @@ class Extractor:
             split.append([pair for pair in zip(windows, asked, strict=True) if pair[1]])
         questions: list[Question] = [(w, [*asked]) for windows in split for w, asked in windows]
         lengths = [window.pieces + _FRAME_PIECES for window, _ in questions]
-        answers = iter(in_batches(self._backend.answer, questions, lengths, self._token_budget))
-        for review, posed in zip(reviews, split, strict=True):
-            yield decode_answers(review, [(w, asked, next(answers)) for w, asked in posed])
+        answers = in_batches(self._backend.answer, questions, lengths, self._token_budget, each)
+        decoded = (
+            decode_answers(review, [(w, asked, next(answers)) for w, asked in posed])
+            for review, posed in zip(reviews, split, strict=True)
+        )
+        return map(self._backend.calibrations.answered.applied, decoded)
 
 
 def _characters(row: Review | ErrorRow) -> int:

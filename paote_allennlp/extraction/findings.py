@@ -81,6 +81,12 @@ class SpanScores(NamedTuple):
         ]
 
 
+def padded_ranges(rows: Sequence[Sequence[Range]]) -> NDArray[np.int64]:
+    """(batch, ranges, 2), padded with -1."""
+    width = max(1, *map(len, rows))
+    return np.array([[*row, *[(-1, -1)] * (width - len(row))] for row in rows], np.int64)
+
+
 def _terms(spans: NDArray[np.int64], scores: NDArray[np.float32], threshold: float) -> list[Term]:
     return [Term(_range(spans[i]), float(scores[i])) for i in np.flatnonzero(scores > threshold)]
 

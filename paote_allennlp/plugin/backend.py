@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike, fspath
-from typing import Any
+from typing import Any, Optional
 
 import torch
 from allennlp.common.plugins import import_plugins
@@ -10,6 +10,8 @@ from allennlp.data import Batch
 from allennlp.models.archival import load_archive
 from allennlp.nn.util import move_to_device
 
+from paote_allennlp.data.files import DataError
+from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.hardware import best_device
@@ -19,12 +21,15 @@ from paote_allennlp.text.windows import Window
 
 
 class TorchBackend:
+    token_budget = TOKEN_BUDGET
+    workers = 1  # torch spreads each batch over the cores itself.
+
     def __init__(self, model: PairModel, reader: ReviewReader) -> None:
         self.splitter = reader.splitter
         self.needs_aspects = model.needs_aspects
         self.calibrations = model.calibrations
         self.model = model
-        self._reader = reader
+        self.reader = reader
 
     @torch.no_grad()
     def find(self, windows: list[Window]) -> Sequence[Findings]:
@@ -36,17 +41,17 @@ class TorchBackend:
         return self.model.answer(self._encode(windows), aspects)
 
     def _encode(self, windows: Sequence[Window]) -> Any:
-        batch = Batch([self._reader.text_to_instance(window) for window in windows])
+        batch = Batch([self.reader.text_to_instance(window) for window in windows])
         for instance in batch:
-            self._reader.apply_token_indexers(instance)
+            self.reader.apply_token_indexers(instance)
         batch.index_instances(self.model.vocab)
         device = next(self.model.parameters()).device
         return self.model.encode(move_to_device(batch.as_tensor_dict()["words"], device))
 
 
-def load(path: str | PathLike[str]) -> TorchBackend:
+def load(path: str | PathLike[str], cuda_device: Optional[int] = None) -> TorchBackend:
     import_plugins()
-    archive = load_archive(fspath(path), cuda_device=best_device())
+    archive = load_archive(fspath(path), best_device() if cuda_device is None else cuda_device)
     if not isinstance(archive.model, PairModel):
-        raise ValueError(f"{path} holds a {type(archive.model).__name__}, which extracts no pairs")
+        raise DataError(f"{path} holds a {type(archive.model).__name__}, which extracts no pairs")
     return TorchBackend(archive.model.eval(), archive.validation_dataset_reader)

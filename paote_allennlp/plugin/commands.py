@@ -17,9 +17,10 @@ from allennlp.commands.subcommand import Subcommand
 from allennlp.common import logging as common_logging
 from allennlp.common.file_utils import cached_path
 
+from paote_allennlp.data import inputs
 from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
 from paote_allennlp.data.records import ErrorRow, Review
-from paote_allennlp.extraction.bulk import read_rows, write_rows
+from paote_allennlp.extraction.bulk import write_rows
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
 from paote_allennlp.plugin.predictor import PairPredictor
 
@@ -87,7 +88,8 @@ def _predict(args: Namespace) -> None:
         rows = predictor.without_labels(args.input_file)
     else:
         source = STANDARD_INPUT if args.input_file == "-" else Path(cached_path(args.input_file))
-        rows = read_rows(predictor.extractor, source, predictor.keep)
+        options = inputs.ReadOptions("jsonl", keep=predictor.keep)
+        rows = inputs.read(source, options, predictor.extractor.parse)
     summary = write_rows(
         predictor.extractor.stream(rows), args.output_file and Path(args.output_file)
     )

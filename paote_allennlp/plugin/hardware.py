@@ -16,8 +16,8 @@ def best_device() -> int:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     """Runs matrix products in bf16 where that is native, unless PAOTE_BF16 is 0."""
-    enabled = os.environ.get("PAOTE_BF16") != "0" and _has_bf16(device)
-    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
+    wanted = os.environ.get("PAOTE_BF16") != "0" and not torch.jit.is_tracing()
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and _has_bf16(device))
 
 
 def _has_bf16(device: torch.device) -> bool:

@@ -34,14 +34,14 @@ class TransformerWordsIndexer(TokenIndexer):
             "piece_mask": [True] * len(ids),
             "word_bounds": bounds,
             "mask": [True] * len(tokens),
-            "convention": [_convention_id(tokens[0].tag_ if tokens else None, vocabulary)],
+            "convention": [convention_id(tokens[0].tag_ if tokens else None, vocabulary)],
         }
 
     def get_empty_token_list(self) -> dict[str, Any]:
         return {"piece_ids": [], "piece_mask": [], "word_bounds": [], "mask": [], "convention": []}
 
 
-def _convention_id(name: Optional[str], vocabulary: Vocabulary) -> int:
+def convention_id(name: Optional[str], vocabulary: Vocabulary) -> int:
     learnt = known(vocabulary, CONVENTION_NAMESPACE)
     if len(learnt) < 2:
         return 0

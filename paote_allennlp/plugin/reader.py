@@ -55,13 +55,13 @@ class ReviewReader(DatasetReader):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self._reach = max_span_width, learns_implicit
         self._dev_share = dev_share
-        self._convention = convention and datasets.convention(convention)
+        self.convention = convention and datasets.convention(convention)
         self._pieces = [
             indexer.pieces
-            for indexer in self._token_indexers.values()
+            for indexer in self.token_indexers.values()
             if isinstance(indexer, TransformerWordsIndexer)
         ]
         self.splitter = Splitter(Segmenter(language), self._count_pieces, max_pieces)
@@ -79,7 +79,7 @@ class ReviewReader(DatasetReader):
         parts = (
             pooled_labels(members, split, self.reviews, self.splitter.segmenter)
             if len(members) > 1
-            else [(self._convention, self.reviews(source))]
+            else [(self.convention, self.reviews(source))]
         )
         examples: list[Example] = []
         for convention, reviews in parts:
@@ -107,7 +107,7 @@ class ReviewReader(DatasetReader):
                 yield Example(review, number, window, asked, silent, convention, has_implicit)
 
     def text_to_instance(self, window: Window, example: Optional[Example] = None) -> Instance:
-        convention = example.convention if example else self._convention
+        convention = example.convention if example else self.convention
         fields = {"words": TextField([Token(form, tag_=convention) for form in window.forms])}
         if example:
             fields |= {
@@ -121,7 +121,7 @@ class ReviewReader(DatasetReader):
         return Instance(fields)
 
     def apply_token_indexers(self, instance: Instance) -> None:
-        instance["words"].token_indexers = self._token_indexers
+        instance["words"].token_indexers = self.token_indexers
 
     def _list_misses(
         self, source: str, reviews: Sequence[Review], split: list[list[Window]]

@@ -18,7 +18,7 @@ class WordPieces:
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True
         self._tokenizer = tokenizer
-        self._unknown_id = unknown_id
+        self.unknown_id = unknown_id
         added = tokenizer.get_added_tokens_decoder()
         self._control_ids = {piece for piece, token in added.items() if token.special}
 
@@ -36,7 +36,10 @@ class WordPieces:
             bounds.append(len(ids))
         return ids + self._closing, bounds
 
+    def save(self, tokenizer_file: Path) -> None:
+        self._tokenizer.save(str(tokenizer_file), pretty=False)
+
     def _split(self, word: str) -> list[int]:
         ids = self._tokenizer.encode(" " + word, add_special_tokens=False).ids[:MAX_PIECES_PER_WORD]
         # A SentencePiece vocabulary holds its control tokens as ordinary pieces too.
-        return [piece for piece in ids if piece not in self._control_ids] or [self._unknown_id]
+        return [piece for piece in ids if piece not in self._control_ids] or [self.unknown_id]

@@ -9,7 +9,7 @@ from pathlib import Path
 from paote_allennlp.data import datasets
 from paote_allennlp.data.catalogue import BENCHMARKS
 from paote_allennlp.data.files import DataError
-from paote_allennlp.data.formats import jsonl
+from paote_allennlp.data.inputs import read_whole
 from paote_allennlp.data.records import Review
 from paote_allennlp.text.segmenter import Segmenter, Word
 
@@ -55,7 +55,7 @@ def pooled_sentences(sources: Sequence[str], scored: Sequence[str] = ()) -> tupl
         _key(sentence): sentence
         for source in sources
         for review in (
-            jsonl.read_raw(Path(source)) if Path(source).is_file() else datasets.load(source)
+            read_whole(Path(source)) if Path(source).is_file() else datasets.load(source)
         )
         for sentence in map(_joined, _sentences(review, segmenter))
     }

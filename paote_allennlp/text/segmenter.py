@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
-
-import spacy
-from spacy.util import compile_infix_regex
+from typing import Any, NamedTuple
 
 from paote_allennlp.data.records import Review, Tokens
 from paote_allennlp.text.cleaning import BREAK, clean
@@ -40,6 +37,8 @@ class Segmenter:
     """Splits reviews as the benchmarks are split: `built-in` is one word, `isn't` is two."""
 
     def __init__(self, language: str = "en") -> None:
+        import spacy  # Here, so that commands which read no text need not wait for it.
+
         self.language = language
         nlp = spacy.blank(language)
         self._tokenizer = nlp.tokenizer
@@ -69,11 +68,11 @@ class Segmenter:
                 yield [Word(text[a:b], starts[a], ends[b - 1]) for a, b in places]
 
 
-def _adapt_to_reviews(tokenizer: "spacy.tokenizer.Tokenizer", language: str) -> None:
+def _adapt_to_reviews(tokenizer: Any, language: str) -> None:
     rules = dict(tokenizer.rules)
     if language == "en":
-        rules |= {word: [{spacy.symbols.ORTH: word}] for word in _ABBREVIATIONS.split()}
-    tokenizer.infix_finditer = compile_infix_regex(_INFIXES).finditer
+        rules |= {word: [{"ORTH": word}] for word in _ABBREVIATIONS.split()}
+    tokenizer.infix_finditer = re.compile("|".join(_INFIXES)).finditer
     tokenizer.url_match = re.compile(r"https?://|www\.").match
     tokenizer.rules = rules
 

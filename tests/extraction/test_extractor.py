@@ -23,6 +23,8 @@ class Rule:
 
     splitter = Splitter(Segmenter(), lambda word: 1 + len(word) // 5, 32)
     needs_aspects = False
+    token_budget = 2048
+    workers = 2
     calibrations = Calibrations()
 
     def __init__(self):
@@ -93,7 +95,7 @@ def test_streaming_reads_only_a_chunk_ahead():
     numbers = count()
     reviews = (Review("Good grip", fields={"id": number}) for number in numbers)
     assert [r.fields["id"] for r in islice(Extractor(Rule()).stream(reviews), 3)] == [0, 1, 2]
-    assert next(numbers) <= 2001
+    assert next(numbers) <= 4001
 
 
 @given(st.lists(messy_text, max_size=4))

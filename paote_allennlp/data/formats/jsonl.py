@@ -7,7 +7,7 @@ from typing import Any
 
 from paote_allennlp.data.files import located, numbered_lines
 from paote_allennlp.data.records import Review
-from paote_allennlp.data.rows import parse_input, parse_labelled
+from paote_allennlp.data.rows import parse_labelled
 
 
 def recognises(line: str) -> bool:
@@ -18,12 +18,6 @@ def read(path: Path) -> Iterator[Review]:
     for number, line in numbered_lines(path):
         with located(path, number, line):
             yield parse_labelled(loads(line))
-
-
-def read_raw(path: Path) -> Iterator[Review]:
-    for number, line in numbered_lines(path):
-        with located(path, number, line):
-            yield parse_input(loads(line))
 
 
 def loads(line: str) -> Any:

@@ -59,15 +59,6 @@ class PairModel(Model):
         """The pairs of each window's given aspects: the TOWE task."""
         raise NotImplementedError
 
-    def paired(self, encoded: Any, terms: list[Findings]) -> list[Findings]:
-        """A two-stage model's second stage. A pair's score is P(aspect) * P(opinion | aspect)."""
-        scores = [{aspect.words: aspect.score for aspect in row.aspects} for row in terms]
-        answers = self.answer(encoded, [[*row] for row in scores])
-        return [
-            row._replace(links=[k._replace(score=prior[k.aspect] * k.score) for k in answer.links])
-            for row, prior, answer in zip(terms, scores, answers, strict=True)
-        ]
-
     def forward(
         self, words: TextFieldTensors, examples: Optional[list[Example]] = None, **gold: Tensor
     ) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The papers' simple baselines."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Optional
 
 from allennlp.common import Lazy
@@ -14,6 +15,7 @@ from torch import Tensor
 from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.crf import tag_names
 from paote_allennlp.extraction.findings import Findings, Link, Term
+from paote_allennlp.extraction.two_stage import paired
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.tagging import bio_tags, tagged_terms
 
@@ -59,7 +61,7 @@ class CrfTerms(PairModel):
 
     def find(self, encoded: tuple[Tensor, Tensor]) -> list[Findings]:
         terms = [Findings(a, o) for a, o in tagged_terms(self.tagger.crf, *encoded)]
-        return self.paired(encoded, terms)
+        return paired(terms, partial(self.answer, encoded))
 
     def answer(
         self, encoded: tuple[Tensor, Tensor], aspects: Sequence[Sequence[Range]]
@@ -93,7 +95,7 @@ class Pipeline(PairModel):
         return self.terms.loss(encoded[0], gold) + self.opinions.loss(encoded[1], gold)
 
     def find(self, encoded: tuple[Any, Any]) -> list[Findings]:
-        return self.paired(encoded, self.terms.find(encoded[0]))
+        return paired(self.terms.find(encoded[0]), partial(self.answer, encoded))
 
     def answer(
         self, encoded: tuple[Any, Any], aspects: Sequence[Sequence[Range]]

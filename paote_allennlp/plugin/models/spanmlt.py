@@ -11,10 +11,9 @@ from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor
 from torch.nn.functional import pad
-from torch.nn.utils.rnn import pad_sequence
 
 from paote_allennlp.data.records import Range
-from paote_allennlp.extraction.findings import Findings, SpanScores
+from paote_allennlp.extraction.findings import Findings, SpanScores, padded_ranges
 from paote_allennlp.plugin.fields import IMPLICIT_NAMESPACE, SIDES, known
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.implicit import ImplicitSpan
@@ -76,9 +75,9 @@ class SpanMlt(PairModel):
         span_dim = self.span_extractor.get_output_dim()
         self.term_scorer = term_scorer.construct(input_dim=span_dim)
         self.pruner = pruner.construct(input_dim=span_dim)
-        self._labels = label_names(vocab)
+        self.labels = label_names(vocab)
         self.pair_scorer = pair_scorer.construct(
-            input_dim=span_dim, word_dim=word_dim, outputs=1 + self._labels.size
+            input_dim=span_dim, word_dim=word_dim, outputs=1 + self.labels.size
         )
         unsaid = known(vocab, IMPLICIT_NAMESPACE)
         self.implicit = torch.nn.ModuleDict(
@@ -136,18 +135,34 @@ class SpanMlt(PairModel):
         link_loss = binary_loss(logits, same.any(-1))[mask & is_labelled].sum()
         row, aspect, opinion, pair = same.nonzero().unbind(-1)
         gold_labels = gold.pairs[row, pair, 4:]
-        return link_loss + label_loss(self._labels, labels[row, aspect, opinion], gold_labels)
+        return link_loss + label_loss(self.labels, labels[row, aspect, opinion], gold_labels)
 
     def find(self, encoded: Encoded) -> list[Findings]:
-        return self._findings(encoded, self._keep(encoded, ASPECT), self._keep(encoded, OPINION))
+        return self._findings(self.scores(encoded))
 
     def answer(self, encoded: Encoded, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
-        rows = [torch.tensor(ranges or [(-1, -1)]) for ranges in aspects]
-        ranges = pad_sequence(rows, batch_first=True, padding_value=-1).to(encoded.words.device)
-        given = Spans.extract(self.span_extractor, encoded.words, encoded.word_mask, ranges)
-        priors = self.pruner(given.vectors, torch.full_like(ranges, _CERTAIN, dtype=torch.float))
-        opinions = self._keep(encoded, OPINION, implicit=False)
-        return self._findings(encoded, Kept(given, priors[..., ASPECT]), opinions)
+        given = torch.tensor(padded_ranges(aspects), device=encoded.words.device)
+        return self._findings(self.scores(encoded, given))
+
+    def scores(self, encoded: Encoded, given: Optional[Tensor] = None) -> tuple[Tensor, ...]:
+        """The fields of `SpanScores`, for the model's own aspects or `given` (batch, kept, 2)."""
+        aspects = self._keep(encoded, ASPECT) if given is None else self._given(encoded, given)
+        opinions = self._keep(encoded, OPINION, implicit=given is None)
+        logits, labels, mask = self._score_pairs(encoded, aspects, opinions)
+        term_mask = encoded.spans.mask[..., None] * float(bool(self._term_weight))
+        return (
+            encoded.spans.ranges,
+            self.term_scorer.log_odds(encoded.terms).sigmoid() * term_mask,
+            aspects.spans.ranges,
+            opinions.spans.ranges,
+            logits.sigmoid() * (mask & self.learnt_pairs),
+            labels,
+        )
+
+    def _given(self, encoded: Encoded, ranges: Tensor) -> Kept:
+        spans = Spans.extract(self.span_extractor, encoded.words, encoded.word_mask, ranges)
+        priors = self.pruner(spans.vectors, torch.full_like(ranges, _CERTAIN, dtype=torch.float))
+        return Kept(spans, priors[..., ASPECT])
 
     def _keep(
         self, encoded: Encoded, kind: int, forced: Optional[Tensor] = None, implicit: bool = True
@@ -170,16 +185,6 @@ class SpanMlt(PairModel):
         mask = aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]
         return logits, outputs[..., 1:], mask
 
-    def _findings(self, encoded: Encoded, aspects: Kept, opinions: Kept) -> list[Findings]:
-        logits, labels, mask = self._score_pairs(encoded, aspects, opinions)
-        term_mask = encoded.spans.mask[..., None] & bool(self._term_weight)
-        tensors = (
-            encoded.spans.ranges,
-            self.term_scorer.log_odds(encoded.terms).sigmoid() * term_mask,
-            aspects.spans.ranges,
-            opinions.spans.ranges,
-            logits.sigmoid() * (mask & self.learnt_pairs),
-            labels,
-        )
+    def _findings(self, tensors: tuple[Tensor, ...]) -> list[Findings]:
         scores = SpanScores(*(tensor.numpy(force=True) for tensor in tensors))
-        return scores.above(self.threshold, self._labels)
+        return scores.above(self.threshold, self.labels)

@@ -1,6 +1,7 @@
 """TSMSA and MT-TSMSA (Feng et al., NAACL 2021): mark an aspect, and tag its opinions."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Optional
 
 import torch
@@ -13,7 +14,8 @@ from torch import Tensor
 
 from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
-from paote_allennlp.extraction.findings import Findings, Link
+from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.two_stage import paired, tagged_answers
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.labels import label_loss, label_names
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, tagged_terms
@@ -41,8 +43,8 @@ class Tsmsa(PairModel):
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.word_encoder = MarkingWordEncoder(embedder, encoder, dropout)
-        self._labels = label_names(vocab)
-        self.opinion_tagger = Tagger(self.word_encoder.output_dim, 1, self._labels.size)
+        self.labels = label_names(vocab)
+        self.opinion_tagger = Tagger(self.word_encoder.output_dim, 1, self.labels.size)
         self.register_buffer("learnt_pairs", torch.tensor(False))
         self._token_budget = token_budget
 
@@ -65,25 +67,23 @@ class Tsmsa(PairModel):
         own = pairs[is_own]
         labels = labels[is_own.nonzero()[:, 0], own[:, 3] - 1]
         likelihood = self.opinion_tagger.crf(emissions, tags, mask)
-        return (label_loss(self._labels, labels, own[:, 4:]) - likelihood) / len(is_asked)
+        return (label_loss(self.labels, labels, own[:, 4:]) - likelihood) / len(is_asked)
 
     def answer(
         self, encoded: TextFieldTensors, aspects: Sequence[Sequence[Range]]
     ) -> list[Findings]:
-        links: list[list[Link]] = [[] for _ in aspects]
         asked = [(row, *aspect) for row, ranges in enumerate(aspects) for aspect in ranges]
-        if asked and self.learnt_pairs:
-            table = torch.tensor(asked, device=self.opinion_tagger.projection.weight.device)
-            emissions, labels, mask = self._tag(encoded, table[:, 0], table[:, 1:])
-            found = tagged_terms(self.opinion_tagger.crf, emissions, mask)
-            for (row, start, end), (opinions,), logits in zip(
-                asked, found, labels.numpy(force=True), strict=True
-            ):
-                links[row] += [
-                    Link((start, end), words, score, *self._labels.best(logits[words[1] - 1]))
-                    for words, score in opinions
-                ]
-        return [Findings(links=row_links) for row_links in links]
+        if not (asked and self.learnt_pairs):
+            return [Findings() for _ in aspects]
+        table = torch.tensor(asked, device=self.learnt_pairs.device)
+        emissions, labels, mask = self._tag(encoded, table[:, 0], table[:, 1:])
+        found = tagged_terms(self.opinion_tagger.crf, emissions, mask)
+        tagged = zip(found, labels.numpy(force=True), strict=True)
+        return tagged_answers(aspects, tagged, self.labels)
+
+    def scores(self, words: TextFieldTensors, aspects: Tensor) -> tuple[Tensor, ...]:
+        """Emissions and label logits, with one aspect (batch, 2) marked in each row."""
+        return self.opinion_tagger(self.word_encoder(words, aspects)[0])
 
     def _tag(
         self, words: TextFieldTensors, rows: Tensor, aspects: Tensor
@@ -92,7 +92,7 @@ class Tsmsa(PairModel):
         width = max(tensor.size(1) for tensors in words.values() for tensor in tensors.values())
         size = max(1, self._token_budget // (width + 2))
         parts = [
-            self.opinion_tagger(self.word_encoder(_take(words, part), marked)[0])
+            self.scores(_take(words, part), marked)
             for part, marked in zip(rows.split(size), aspects.split(size), strict=True)
         ]
         emissions, labels = map(torch.cat, zip(*parts, strict=True))
@@ -110,16 +110,24 @@ class MtTsmsa(Tsmsa):
         self.term_tagger = Tagger(self.word_encoder.output_dim, kinds=2)
         self._term_weight = term_weight
 
+    def scores(
+        self, words: TextFieldTensors, aspects: Optional[Tensor] = None
+    ) -> tuple[Tensor, ...]:
+        """Without aspects, the emissions of task 0."""
+        if aspects is not None:
+            return super().scores(words, aspects)
+        return self.term_tagger(self.word_encoder(words)[0])[:1]
+
     def loss(self, encoded: TextFieldTensors, gold: Gold) -> Tensor:
-        vectors, mask = self.word_encoder(encoded)
+        (emissions,), mask = self.scores(encoded), get_text_field_mask(encoded)
         tags = bio_tags(mask.size(1), gold.aspects, gold.opinions)
-        term_loss = -self.term_tagger.crf(self.term_tagger(vectors)[0], tags, mask) / len(mask)
+        term_loss = -self.term_tagger.crf(emissions, tags, mask) / len(mask)
         return self._term_weight * term_loss + super().loss(encoded, gold)
 
     def find(self, encoded: TextFieldTensors) -> list[Findings]:
-        vectors, mask = self.word_encoder(encoded)
-        found = tagged_terms(self.term_tagger.crf, self.term_tagger(vectors)[0], mask)
-        return self.paired(encoded, [Findings(aspects, opinions) for aspects, opinions in found])
+        (emissions,), mask = self.scores(encoded), get_text_field_mask(encoded)
+        terms = [Findings(a, o) for a, o in tagged_terms(self.term_tagger.crf, emissions, mask)]
+        return paired(terms, partial(self.answer, encoded))
 
 
 def _take(words: TextFieldTensors, rows: Tensor) -> TextFieldTensors:

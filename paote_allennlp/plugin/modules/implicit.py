@@ -17,6 +17,6 @@ class ImplicitSpan(torch.nn.Module):
 
     def forward(self, spans: Spans, words: Tensor, word_mask: Tensor) -> Spans:
         vector = self.project(masked_mean(words, word_mask[..., None], dim=1, keepdim=True))
-        ranges = spans.ranges.new_tensor(IMPLICIT).expand(len(words), 1, 2)
+        ranges = spans.ranges.new_tensor(IMPLICIT).expand(words.size(0), 1, 2)
         added = Spans(ranges, word_mask[:, :1], vector)
         return Spans(*(torch.cat(parts, 1) for parts in zip(spans, added, strict=True)))

@@ -73,8 +73,9 @@ class ContextPairScorer(PairScorer):
 
 
 def _both(aspects: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    aspects, opinions = torch.broadcast_tensors(aspects[:, :, None], opinions[:, None])
-    return aspects, opinions, aspects * opinions
+    aspects, opinions = aspects[:, :, None], opinions[:, None]
+    product = aspects * opinions
+    return aspects.expand_as(product), opinions.expand_as(product), product
 
 
 def range_max(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
@@ -85,12 +86,12 @@ def range_max(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
     """
     length = words.size(1)
     runs = [words]
-    for level in range(length.bit_length() - 1):
+    for level in range(int(length).bit_length() - 1):
         runs.append(torch.maximum(runs[-1], runs[-1].roll(-(2**level), 1)))
     # (batch, levels * words, dim)
     table = torch.cat(runs, 1)
-    powers = 2 ** torch.arange(len(runs), device=words.device)
-    levels = torch.bucketize(ends - starts, powers[1:], right=True)
+    powers = starts.new_tensor([2**level for level in range(len(runs))])
+    levels = ((ends - starts)[..., None] >= powers[1:]).sum(-1)
     first, second = (
         select(table, levels * length + start.clamp(0, length - 1))
         for start in (starts, ends - powers[levels])

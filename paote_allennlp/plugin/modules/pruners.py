@@ -1,5 +1,7 @@
 """Which spans go on to be paired?"""
 
+from typing import Any
+
 import torch
 from allennlp.common import Lazy, Registrable
 from allennlp.modules import FeedForward
@@ -29,7 +31,8 @@ class Pruner(torch.nn.Module, Registrable):
     def best(self, ranks: Tensor, span_mask: Tensor, word_mask: Tensor) -> tuple[Tensor, Tensor]:
         """Indices (batch, kept) of the highest ranks, and the mask of each sentence's own share."""
         shares = (word_mask.sum(1) * self._spans_per_word).ceil().clamp(min=self._min_spans)
-        kept = min(int(shares.max()), ranks.size(1))
+        # Sizes stay tensors, so that an export does not take them for constants.
+        kept: Any = shares.max().long().clamp(max=ranks.size(1))
         indices = ranks.masked_fill(~span_mask, -torch.inf).topk(kept).indices
         return indices, torch.arange(kept, device=ranks.device) < shares[:, None]
 

@@ -33,9 +33,9 @@ class Spans(NamedTuple):
 def all_ranges(word_mask: Tensor, max_width: int) -> Tensor:
     """(batch, spans, 2): every run of up to `max_width` words in the padded length."""
     batch, words = word_mask.shape
-    starts = torch.arange(words, device=word_mask.device).repeat_interleave(max_width)
-    ends = starts + torch.arange(1, max_width + 1, device=word_mask.device).repeat(words)
-    return torch.stack([starts, ends], -1)[ends <= words].expand(batch, -1, -1)
+    starts = torch.arange(words, device=word_mask.device)[:, None]
+    ends = starts + torch.arange(1, max_width + 1, device=word_mask.device)
+    return torch.stack([starts.expand_as(ends), ends], -1)[ends <= words].expand(batch, -1, -1)
 
 
 @SpanExtractor.register("joined")

@@ -55,8 +55,8 @@ class SoftmaxTermScorer(TermScorer):
 
     def log_odds(self, outputs: Tensor) -> Tensor:
         aspect, opinion, neither = outputs.unbind(-1)
-        odds = aspect - opinion.logaddexp(neither), opinion - aspect.logaddexp(neither)
-        return torch.stack(odds, -1)
+        rivals = torch.stack([opinion, aspect], -1) - neither[..., None]
+        return outputs[..., :2] - neither[..., None] - functional.softplus(rivals)
 
     def loss(self, outputs: Tensor, gold: Tensor) -> Tensor:
         classes = torch.where(

@@ -1,0 +1,52 @@
+"""Find the pairs in files of raw reviews."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from paote_allennlp.cli import options
+from paote_allennlp.cli.show import show
+from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
+from paote_allennlp.data.inputs import files_in
+from paote_allennlp.extraction.bulk import read_files, write_rows
+from paote_allennlp.extraction.outputs import check_ending
+from paote_allennlp.extraction.resuming import extract_to, job_name
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="*", type=Path, help="files, folders, or - for a pipe")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        help=".jsonl, or .csv or .parquet for one row per pair (default: JSONL to standard output)",
+    )
+    parser.add_argument("--text", help="show this one review, with its pairs highlighted")
+    parser.add_argument(
+        "--keep", action="append", default=[], metavar="FIELD", help="copy this field as well"
+    )
+    options.add_model(parser)
+    options.add_reading(parser)
+
+
+def run(args: Namespace) -> None:
+    if args.text is not None:
+        if args.inputs or args.output:
+            raise DataError("--text takes the place of the input and output files")
+        show(options.load_model(args).extract(args.text)[0])
+        return
+    if not args.inputs and sys.stdin.isatty():
+        raise DataError('name a file of reviews, or try --text "Crisp screen, flimsy stand."')
+    files, reading = files_in(args.inputs or [STANDARD_INPUT]), options.reading(args)
+    if args.output:
+        check_ending(args.output)
+        refuse_to_overwrite(args.output, *files, *filter(None, [args.model]))
+    extractor = options.load_model(args)
+    rows = read_files(files, reading, extractor.parse)
+    if args.output:
+        summary = extract_to(extractor, rows, args.output, job_name([*files, args.model], reading))
+    else:
+        summary = write_rows(extractor.stream(rows), None)
+    print(summary, file=sys.stderr)
+    if summary.errors:
+        sys.exit(1)

@@ -1,0 +1,29 @@
+"""One review in the terminal."""
+
+import regex
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from paote_allennlp.data.records import Review, Span
+
+_ASPECT = "bold"
+_OPINIONS = {"positive": "underline green", "negative": "underline red"}
+_UNPRINTABLE = regex.compile(r"(?![\n\t])[\p{Cc}\p{Cs}]")
+
+
+def show(review: Review) -> None:
+    # One character stands for one, so that the offsets hold.
+    text = Text(_UNPRINTABLE.sub(" ", review.text))
+    table = Table("aspect", "opinion", "polarity", "score", box=None, pad_edge=False)
+
+    def term(span: Span | None, style: str) -> Text:
+        if span is None:
+            return Text("-")
+        text.stylize(style, span.start, span.end)
+        return Text(text.plain[span.start : span.end], style)
+
+    for pair in review.pairs or ():
+        opinion = term(pair.opinion, _OPINIONS.get(pair.polarity or "", "underline"))
+        table.add_row(term(pair.aspect, _ASPECT), opinion, pair.polarity, f"{pair.score:.2f}")
+    Console().print(text, "", table if review.pairs else "no pair", sep="\n")

@@ -1,0 +1,127 @@
+"""The `Extractor`'s back end for an exported model, on ONNX Runtime."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from joblib import cpu_count
+from numpy.typing import NDArray
+
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.records import Range
+from paote_allennlp.extraction.batching import in_batches
+from paote_allennlp.extraction.crf import Chain
+from paote_allennlp.extraction.extractor import Question
+from paote_allennlp.extraction.findings import Findings, LabelNames, SpanScores, padded_ranges
+from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
+from paote_allennlp.extraction.two_stage import paired, tagged_answers
+from paote_allennlp.text.pieces import WordPieces
+from paote_allennlp.text.segmenter import Segmenter
+from paote_allennlp.text.windows import Splitter, Window
+
+Arrays = dict[str, NDArray[Any]]
+
+_GPU = "CUDAExecutionProvider"
+
+
+def graph_inputs(pieces: WordPieces, windows: Sequence[Window]) -> Arrays:
+    ids, bounds = zip(*(pieces.encode(window.forms) for window in windows), strict=True)
+    (piece_ids, piece_mask), (word_bounds, bound_mask) = _padded(ids), _padded(bounds)
+    return {
+        "piece_ids": piece_ids,
+        "piece_mask": piece_mask,
+        "word_bounds": word_bounds,
+        "mask": bound_mask[:, 1:],
+    }
+
+
+def _padded(rows: Sequence[list[int]]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    lengths = np.array([len(row) for row in rows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    values = np.zeros(mask.shape, np.int64)
+    values[mask] = np.concatenate(rows)
+    return values, mask
+
+
+class _Backend:
+    """Each batch runs on one core, and as many batches run at once as there are cores."""
+
+    needs_aspects = False
+    token_budget = 512  # Small enough for a batch's activations to stay in a core's cache.
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._folder, self._manifest = folder, manifest
+        self._labels = LabelNames(manifest.polarities, manifest.categories)
+        self._session = cache(self._open)
+        self._session("find")
+        self._pieces = WordPieces(folder / TOKENIZER, manifest.unknown_id)
+        self.splitter = Splitter(
+            Segmenter(manifest.language), lambda w: len(self._pieces.of(w)), manifest.max_pieces
+        )
+        self.calibrations = manifest.calibrations
+        self.workers = cpu_count()
+
+    def _open(self, graph: str) -> onnxruntime.InferenceSession:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would remember a plan for every shape of batch.
+        # Without this, int8 products can saturate on a processor that lacks VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        gpu = [_GPU] if _GPU in onnxruntime.get_available_providers() else []
+        path = self._folder / f"{graph}.onnx"
+        try:
+            return onnxruntime.InferenceSession(path, options, [*gpu, "CPUExecutionProvider"])
+        except Exception as error:  # The runtime's errors share no narrower class.
+            raise DataError(f"{self._folder} is not a whole exported model: {error}") from error
+
+    def _run(self, graph: str, inputs: Arrays) -> list[NDArray[Any]]:
+        session = self._session(graph)
+        return session.run(None, {taken.name: inputs[taken.name] for taken in session.get_inputs()})
+
+
+class SpanBackend(_Backend):
+    def find(self, windows: list[Window]) -> Sequence[Findings]:
+        return self._findings("find", graph_inputs(self._pieces, windows))
+
+    def answer(self, questions: list[Question]) -> Sequence[Findings]:
+        windows, aspects = zip(*questions, strict=True)
+        inputs = graph_inputs(self._pieces, windows) | {"aspects": padded_ranges(aspects)}
+        return self._findings("answer", inputs)
+
+    def _findings(self, graph: str, inputs: Arrays) -> list[Findings]:
+        return SpanScores(*self._run(graph, inputs)).above(self._manifest.threshold, self._labels)
+
+
+class TagBackend(_Backend):
+    def find(self, windows: list[Window]) -> Sequence[Findings]:
+        inputs = graph_inputs(self._pieces, windows)
+        (emissions,) = self._run("find", inputs)
+        found = self._chain(0).terms(emissions.astype(float), inputs["mask"])
+        terms = [Findings(aspects, opinions) for aspects, opinions in found]
+        return paired(terms, lambda aspects: self.answer([*zip(windows, aspects, strict=True)]))
+
+    def answer(self, questions: list[Question]) -> Sequence[Findings]:
+        marked = [(window, aspect) for window, aspects in questions for aspect in aspects]
+        lengths = [window.pieces for window, _ in marked]
+        tagged = in_batches(self._tag, marked, lengths, self.token_budget)
+        return tagged_answers([aspects for _, aspects in questions], tagged, self._labels)
+
+    def _tag(self, marked: list[tuple[Window, Range]]) -> list[Any]:
+        windows, aspects = zip(*marked, strict=True)
+        inputs = graph_inputs(self._pieces, windows)
+        inputs["aspects"] = np.array(aspects, np.int64)
+        emissions, labels = self._run("answer", inputs)
+        found = self._chain(1).terms(emissions.astype(float), inputs["mask"])
+        return [*zip(found, labels, strict=True)]
+
+    def _chain(self, task: int) -> Chain:
+        return Chain(*map(np.array, self._manifest.chains[task]))
+
+
+def load(folder: Path) -> SpanBackend | TagBackend:
+    manifest = Manifest.read(folder)
+    return {"spans": SpanBackend, "tags": TagBackend}[manifest.kind](folder, manifest)  # type: ignore[return-value]

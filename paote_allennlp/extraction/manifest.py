@@ -1,0 +1,45 @@
+"""An exported model's folder, and the description in it."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from paote_allennlp.data.calibration import Calibrations
+from paote_allennlp.data.files import DataError
+
+FORMAT = 1
+MANIFEST = "model.json"
+TOKENIZER = "tokenizer.json"
+
+ChainLists = tuple[list[float], list[list[float]], list[float]]
+
+
+class Manifest(BaseModel):
+    """Beside it stand the tokenizer, `find.onnx`, `answer.onnx` and the weights that they share."""
+
+    format: int = FORMAT
+    kind: Literal["spans", "tags"]
+    language: str
+    max_pieces: int
+    unknown_id: int
+    threshold: float
+    polarities: list[str]
+    categories: list[str]
+    calibrations: Calibrations
+    chains: list[ChainLists] = []
+    """A tagger's transition scores: for terms, and for an aspect's opinions."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        if not path.is_file():
+            raise DataError(f"{folder} has no {MANIFEST}; give an archive, or an exported folder")
+        try:
+            content = json.loads(path.read_bytes())
+            if (version := content["format"]) != FORMAT:
+                raise DataError(f"{folder} has format {version}; upgrade paote-allennlp to read it")
+            return cls.model_validate(content)
+        except (json.JSONDecodeError, ValidationError, KeyError, TypeError) as error:
+            raise DataError(f"{path} is damaged: {error}") from error

@@ -1,0 +1,90 @@
+"""A bulk run that goes on where a killed one stopped."""
+
+import glob
+import hashlib
+import json
+import logging
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.records import ErrorRow, Review
+from paote_allennlp.data.rows import is_error_row
+from paote_allennlp.extraction.bulk import Summary, append_rows
+from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.extraction.outputs import publish
+
+logger = logging.getLogger(__name__)
+
+
+def job_name(paths: Iterable[Path], settings: object) -> str:
+    """The same for the same unchanged files and settings. A pipe's job is never the same."""
+    files = [file for path in paths for file in (sorted(path.glob("*")) or [path])]
+    states = [
+        (file.resolve(), file.stat().st_size, file.stat().st_mtime_ns)
+        if file.is_file()
+        else uuid.uuid4()
+        for file in files
+    ]
+    described = repr((version("paote-allennlp"), states, settings))
+    return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+
+def extract_to(
+    extractor: Extractor, rows: Iterable[Review | ErrorRow], output: Path, job: str
+) -> Summary:
+    """Rows gather in a hidden file beside `output`, which appears only once it is whole."""
+    output = output.resolve()
+    output.parent.mkdir(parents=True, exist_ok=True)
+    staged = output.with_name(f".{output.name}.{job}.rows")
+    with alone_at(output):
+        for other in {*output.parent.glob(f".{glob.escape(output.name)}.{'?' * 16}.rows")} - {
+            staged
+        }:
+            other.unlink()
+        staged.touch()
+        if output.exists():
+            shutil.copymode(output, staged)
+        with staged.open("r+b") as file:
+            summary = whole_rows(file)
+            file.truncate()
+            if summary.rows:
+                logger.warning("Resuming after %s rows.", f"{summary.rows:,}")
+            append_rows(extractor.stream(islice(rows, summary.rows, None)), file, summary)
+        publish(staged, output)
+    return summary
+
+
+@contextmanager
+def alone_at(output: Path) -> Iterator[None]:
+    lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise DataError(f"another job is writing {output}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows cannot remove a file that is open.
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+def whole_rows(file: BinaryIO) -> Summary:
+    """Counts the rows up to the first that was cut short, and leaves the file's position there."""
+    summary, end = Summary(), 0
+    with suppress(ValueError):
+        for line in takewhile(lambda line: line.endswith(b"\n"), file):
+            row = json.loads(line)
+            summary.count(ErrorRow(**row) if is_error_row(row) else None)
+            end += len(line)
+    file.seek(end)
+    return summary

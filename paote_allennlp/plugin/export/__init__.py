@@ -1,0 +1,1 @@
+"""From an archive to a folder that runs without torch."""

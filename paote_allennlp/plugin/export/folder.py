@@ -1,0 +1,102 @@
+"""Writes an exported folder, and checks it against its archive."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.records import Review
+from paote_allennlp.data.scoring import Counts
+from paote_allennlp.extraction.exported import graph_inputs
+from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.extraction.manifest import MANIFEST, TOKENIZER, Manifest
+from paote_allennlp.plugin import backend
+from paote_allennlp.plugin.export.graphs import write_graphs
+from paote_allennlp.plugin.export.int8 import quantise
+from paote_allennlp.plugin.indexer import TransformerWordsIndexer, convention_id
+from paote_allennlp.plugin.models.spanmlt import SpanMlt
+from paote_allennlp.plugin.models.tsmsa import MtTsmsa
+from paote_allennlp.plugin.modules.tagging import chain_of
+from paote_allennlp.plugin.reader import ReviewReader
+
+MIN_AGREEMENT = 0.95
+
+
+def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -> Counts:
+    """Returns how the export's pairs in `reviews` match the archive's. The folder appears only
+    if they agree."""
+    loaded = backend.load(archive, cuda_device=-1)
+    model, indexer = _exportable(loaded)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    expected = _extracted(Extractor(loaded), reviews)
+    with tempfile.TemporaryDirectory(dir=output.parent, prefix=f".{output.name}.") as scratch:
+        draft = Path(scratch, "model")
+        draft.mkdir()
+        if int8:
+            quantise(model, lambda: _extracted(Extractor(loaded), reviews[::2]))
+        _write(model, loaded.reader, indexer, draft)
+        found = _extracted(Extractor.load(draft), reviews, expected)
+        agreement = Counts.of(_pairs(expected), _pairs(found))
+        if not agreement.gold:
+            raise DataError("the model finds no pair to check; give --reviews of its own domain")
+        if agreement.f1 < MIN_AGREEMENT:
+            advice = "; try --fp32" if int8 else ""
+            raise DataError(f"the export matches only {agreement.f1:.1%} of the pairs{advice}")
+        draft.rename(output)
+    return agreement
+
+
+def _exportable(loaded: backend.TorchBackend) -> tuple[SpanMlt | MtTsmsa, TransformerWordsIndexer]:
+    model, (indexer, *others) = loaded.model, loaded.reader.token_indexers.values()
+    if not isinstance(model, SpanMlt | MtTsmsa):
+        raise DataError(f"SpanMlt and MT-TSMSA can be exported, but not {type(model).__name__}")
+    # Tracing a recurrent encoder would fix the size of the batch.
+    if others or model.word_encoder.encoder or not isinstance(indexer, TransformerWordsIndexer):
+        raise DataError("only a model that encodes with transformer_words alone can be exported")
+    return model, indexer
+
+
+def _write(
+    model: SpanMlt | MtTsmsa, reader: ReviewReader, indexer: TransformerWordsIndexer, folder: Path
+) -> None:
+    splitter = reader.splitter
+    texts = ("a " * splitter.max_pieces, "a b c")
+    windows = [splitter(Review(text))[0] for text in texts]
+    (key,) = reader.token_indexers
+    convention = convention_id(reader.convention, model.vocab)
+    write_graphs(model, key, convention, graph_inputs(indexer.pieces, windows), folder)
+    indexer.pieces.save(folder / TOKENIZER)
+    taggers = [model.term_tagger, model.opinion_tagger] if isinstance(model, MtTsmsa) else []
+    manifest = Manifest(
+        kind="tags" if taggers else "spans",
+        language=splitter.segmenter.language,
+        max_pieces=splitter.max_pieces,
+        unknown_id=indexer.pieces.unknown_id,
+        threshold=model.threshold,
+        polarities=[*model.labels.polarities],
+        categories=[*model.labels.categories],
+        calibrations=model.calibrations,
+        # JSON has no infinity.
+        chains=[tuple(np.maximum(p, -1e30).tolist() for p in chain_of(t.crf)) for t in taggers],
+    )
+    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1))
+
+
+def _extracted(
+    extractor: Extractor, reviews: Sequence[Review], like: Sequence[Review] = ()
+) -> list[Review]:
+    """Both tasks: the reviews' pairs, and then the answers to the aspects found, or `like`'s."""
+    found = list(extractor.stream(replace(review, aspects=None) for review in reviews))
+    asked = (replace(r, aspects=f.aspects) for r, f in zip(reviews, like or found, strict=False))
+    return [*found, *extractor.stream(asked)]
+
+
+def _pairs(reviews: Sequence[Review]) -> set[tuple[int, object]]:
+    return {
+        (number, replace(pair, score=None))
+        for number, review in enumerate(reviews)
+        for pair in review.pairs or ()
+    }
