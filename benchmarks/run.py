@@ -123,23 +123,25 @@ def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
 def run_queue(queue: Path) -> int:
     """Returns the number of jobs that failed."""
     RUNS.mkdir(parents=True, exist_ok=True)
-    tried: set[Job] = set()
-    failures = 0
-    while job := next((j for j in read_queue(queue) if j not in {*tried, *read_results()}), None):
-        tried.add(job)
+    failed: set[Job] = set()
+    taken: set[Job] = set()
+    while True:
+        passed = {*failed, *taken, *read_results()}
+        if not (job := next((job for job in read_queue(queue) if job not in passed), None)):
+            return len(failed)
         run = Run(job)
         with Path(f"{run.folder}.lock").open("w") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                taken.clear()  # By the end of this job, another runner may have died.
                 print("started", *job, flush=True)
                 run.complete(lock)
                 print("done", json.dumps(read_results()[job]), flush=True)
             except BlockingIOError:
-                print("left to another runner:", *job, flush=True)
+                taken.add(job)
             except subprocess.CalledProcessError:
-                failures += 1
+                failed.add(job)
                 print("failed", *job, f"(see {run.folder / 'log.txt'})", flush=True)
-    return failures
 
 
 if __name__ == "__main__":
