@@ -12,7 +12,7 @@ install: $(INSTALLED)
 # AllenNLP's own pins date from 2022, so it comes without them; the train extra has what it needs.
 $(INSTALLED): setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-warn-conflicts -c constraints.txt -e '.[train,dev]'
+	$(BIN)/pip install --quiet --no-warn-conflicts -c constraints.txt -e '.[train,serve,dev]'
 	$(BIN)/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
 	touch $@
 
@@ -20,6 +20,7 @@ quickstart: export ALLENNLP_LOG_LEVEL := WARNING
 quickstart: install $(QUICKSTART)/model.tar.gz
 	$(BIN)/allennlp predict $(QUICKSTART)/model.tar.gz examples/reviews.jsonl --output-file $(QUICKSTART)/pairs.jsonl
 	$(BIN)/python examples/show_pairs.py $(QUICKSTART)/pairs.jsonl
+	$(BIN)/paote report examples/headphones.csv --model $(QUICKSTART)/model.tar.gz -o $(QUICKSTART)/report.html
 
 $(QUICKSTART)/model.tar.gz: | install
 	PAOTE_DATASET= PAOTE_ENCODER= $(BIN)/allennlp train training_config/spanmlt_small.jsonnet -s $(QUICKSTART) --force

@@ -60,6 +60,39 @@ def exports(archives):
     return export
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("put Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a console error, or on a request that leaves the machine."""
+    faults = []
+
+    def route(request):
+        url = request.request.url
+        if url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:")):
+            request.continue_()
+        else:
+            faults.append(url)
+            request.abort()
+
+    with browser.new_context() as context:
+        context.route("**", route)
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page
+    assert not faults
+
+
 @pytest.fixture
 def benchmarks():
     if "PAOTE_DATA_DIR" not in os.environ:

@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from paote_allennlp.cli import export, extract, post_train, score, self_train
+from paote_allennlp.cli import export, extract, post_train, report, score, self_train, serve
 from paote_allennlp.data.files import DataError
 
-_COMMANDS = (extract, export, score, self_train, post_train)
+_COMMANDS = (extract, report, serve, export, score, self_train, post_train)
 _TRAIN = "pip install '.[train]' && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 _INSTALL = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), _TRAIN)
+_INSTALL |= dict.fromkeys(("fastapi", "fastapi_offline", "uvicorn"), "pip install '.[serve]'")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -44,7 +44,7 @@ class Segmenter:
         self._tokenizer = nlp.tokenizer
         self._sentencizer = nlp.add_pipe("sentencizer")
         if isinstance(self._tokenizer, spacy.tokenizer.Tokenizer):
-            _adapt_to_reviews(self._tokenizer, language)
+            _adapt_to_reviews(nlp)
 
     def __reduce__(self) -> tuple[type["Segmenter"], tuple[str]]:
         return Segmenter, (self.language,)
@@ -68,10 +68,16 @@ class Segmenter:
                 yield [Word(text[a:b], starts[a], ends[b - 1]) for a, b in places]
 
 
-def _adapt_to_reviews(tokenizer: Any, language: str) -> None:
+def _adapt_to_reviews(nlp: Any) -> None:
+    from spacy.util import compile_prefix_regex, compile_suffix_regex
+
+    tokenizer, defaults = nlp.tokenizer, nlp.Defaults
     rules = dict(tokenizer.rules)
-    if language == "en":
+    if nlp.lang == "en":
         rules |= {word: [{"ORTH": word}] for word in _ABBREVIATIONS.split()}
+    # A hyphen that touches one word only is a bullet or a dash: "-Food- good".
+    tokenizer.prefix_search = compile_prefix_regex([*defaults.prefixes, r"-(?=[^\W\d])"]).search
+    tokenizer.suffix_search = compile_suffix_regex([*defaults.suffixes, r"(?<=[^\W\d])-"]).search
     tokenizer.infix_finditer = re.compile("|".join(_INFIXES)).finditer
     tokenizer.url_match = re.compile(r"https?://|www\.").match
     tokenizer.rules = rules

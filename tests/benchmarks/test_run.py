@@ -34,5 +34,7 @@ def test_a_killed_queue_resumes_from_a_clean_commit(tmp_path):
     (result,) = read_rows(tmp_path / "benchmarks/results.jsonl")
     commit = subprocess.check_output([*git, "rev-parse", "--short", "HEAD"], text=True).strip()
     assert (result["dataset"], result["seed"], result["commit"]) == ("fixtures/reviews", 7, commit)
-    assert result["test"].keys() == {"aspect_f1", "opinion_f1", "pair_f1", "towe_f1"}
+    assert result["test"].keys() == {
+        *("aspect_f1", "opinion_f1", "pair_f1", "towe_f1", "invented_share", "calibration_error")
+    }
     assert subprocess.check_output(command, cwd=tmp_path) == b""

@@ -29,6 +29,7 @@ def forms(text):
         ('Don&#39;t<a href="x">buy</a>&lt;br&gt;R&D &amp;amp; x', "Do n't buy | R&D & x"),
         ("Price <b is low, a > b", "Price < b is low , a > b"),
         ("Flim\u00adsy\u200b lid❤\ufe0fok cafe\u0301", "Flimsy lid ❤ ok café"),
+        ("-Food- good, e-mail at -5", "- Food - good , e-mail at -5"),
         ("Cut off \ud83d", "Cut off"),
         ("\u200b \ufe0f\n<p></p>&nbsp;", ""),
     ],

@@ -41,7 +41,9 @@ def _cells(lines: Iterable[tuple[int, str]], separator: str, width: int) -> Iter
         taken.clear()
         try:
             try:
-                cells = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True))
+                cells = next(
+                    csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True)
+                )
             except csv.Error:
                 ahead.prepend(*taken[1:])
                 del taken[1:]

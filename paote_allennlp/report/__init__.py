@@ -1,0 +1,1 @@
+"""Pros and cons at a glance, from extracted reviews."""

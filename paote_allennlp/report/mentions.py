@@ -1,0 +1,103 @@
+"""Extracted reviews, as the mentions of topics that a report counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from paote_allennlp.data.records import ErrorRow, Pair, Review
+from paote_allennlp.report.fields import periods_of, rating_of
+from paote_allennlp.report.topics import UNSTATED, Choices, folded, group, wording
+
+
+@dataclass(slots=True, eq=False)
+class Source:
+    """All that a report may know of a review. Its id and other fields could name the reviewer."""
+
+    text: str
+    product: str | None
+    rating: float | None
+    period: str | None
+
+
+class Mention(NamedTuple):
+    source: Source
+    pair: Pair
+    topic: str
+    wording: str
+    opinion: str
+
+    @property
+    def score(self) -> float:
+        return 1.0 if self.pair.score is None else self.pair.score
+
+    @property
+    def polarity(self) -> str:
+        return self.pair.polarity or "neutral"
+
+
+@dataclass
+class Pile:
+    sources: list[Source] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    """How many error rows, repeated rows, ratings and dates could not be used."""
+
+    def by_product(self) -> dict[str, "Pile"]:
+        """The product with the most reviews comes first."""
+        piles: dict[str, Pile] = defaultdict(Pile)
+        for source in self.sources:
+            piles[source.product or ""].sources.append(source)
+        for mention in self.mentions:
+            piles[mention.source.product or ""].mentions.append(mention)
+        piles.pop("", None)
+        return dict(sorted(piles.items(), key=lambda item: (-len(item[1].sources), item[0])))
+
+
+def gather(
+    rows: Iterable[Review | ErrorRow],
+    choices: Choices,
+    day_first: bool | None = None,
+    product: str | None = None,
+) -> Pile:
+    pile, seen = Pile(), set()
+    fold, word = cache(folded), cache(wording)
+    found: list[tuple[Source, Pair, str]] = []
+    for row in rows:
+        if isinstance(row, ErrorRow):
+            pile.left_out["error_rows"] += 1
+            continue
+        name, rating, day, identifier = (_text(row, f) for f in ("product", "rating", "date", "id"))
+        if product is not None and fold(name or "") != fold(product):
+            continue
+        if identifier and (key := (identifier, name, row.text)) in seen:
+            pile.left_out["repeated_rows"] += 1
+            continue
+        if identifier:
+            seen.add(key)
+        pile.sources.append(source := Source(row.text, name, rating_of(rating), day))
+        pile.left_out["ratings"] += bool(rating) and source.rating is None
+        found += [
+            (source, p, word(p.aspect.text) if p.aspect else UNSTATED) for p in row.pairs or ()
+        ]
+
+    periods = periods_of({source.period for source in pile.sources if source.period}, day_first)
+    names = Counter(source.product for source in pile.sources if source.product)
+    commonest = {fold(name): name for name, _ in reversed(names.most_common())}
+    for source in pile.sources:
+        pile.left_out["dates"] += bool(source.period) and source.period not in periods
+        source.period = periods.get(source.period or "")
+        source.product = source.product and commonest[fold(source.product)]
+    topics = group(Counter(words for _, _, words in found), choices)
+    pile.mentions = [
+        Mention(source, pair, topics[words], words, fold(pair.opinion.text) if pair.opinion else "")
+        for source, pair, words in found
+        if words in topics
+    ]
+    return pile
+
+
+def _text(review: Review, name: str) -> str | None:
+    value = review.fields.get(name)
+    return None if value is None else str(value).strip() or None

@@ -1,0 +1,118 @@
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from paote_allennlp.report import evidence
+from tests.helpers import labelled, paote, write_rows
+
+HOSTILE = "=</script><svg onload=alert(1)>"
+
+
+def review(text, *triplets, score=0.95, **fields):
+    plain = labelled(text, *(triplet[:2] for triplet in triplets))
+    pairs = zip(plain.pairs, triplets, strict=True)
+    scored = tuple(replace(pair, polarity=triplet[2], score=score) for pair, triplet in pairs)
+    return replace(plain, pairs=scored, fields=fields).to_json()
+
+
+@pytest.fixture
+def extracted(tmp_path):
+    twice = ("battery", "Good", "positive"), ("battery life", "long", "positive")
+    good = review("😀 Good battery, long battery life. Bye.", *twice, rating=5, author="Ann")
+    loose = review("The lid is loose.", ("lid", "loose", "negative"), rating="1")
+    broke = review("Broke.", (None, "Broke", "negative"), score=0.6, product="lamp ", id=1)
+    rows = [
+        *[good | {"product": "Lamp", "date": "2024-01-15"}] * 30,
+        *[loose | {"product": "Jar", "date": "20/02/2024"}] * 10,
+        *[broke] * 2,
+        review(f"{HOSTILE} is odd", (HOSTILE, "odd", "negative"), product=HOSTILE),
+        {"line": 9, "error": "not valid JSON"},
+    ]
+    return write_rows(tmp_path / "shop.jsonl", rows)
+
+
+def test_json_and_csv_count_distinct_reviews(extracted, tmp_path):
+    for name in ("out.json", "out.csv"):
+        paote("report", extracted, "-o", tmp_path / name)
+    report = json.loads((tmp_path / "out.json").read_text())
+    assert (report["reviews"], report["rating"]) == (42, 4)
+    assert report["left_out"] == {"repeated_rows": 1, "error_rows": 1}
+    battery, lid = report["topics"][:2]
+    assert battery["members"] == ["battery", "battery life"]
+    assert battery["positive"] == {
+        "reviews": 30,
+        "words": ["good", "long"],
+        "periods": {"2024-01-15": 30},
+    }
+    assert (battery["rise"], lid["rise"]) == (None, {"reviews": 10, "share": 1, "earlier_share": 0})
+    assert [*report["products"]] == ["Lamp", "Jar", HOSTILE]
+
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        rows = [[row[c] for c in ("product", "topic", "negative")] for row in csv.DictReader(file)]
+    assert rows[:3] == [
+        ["", t["topic"], str(t["negative"]["reviews"])] for t in report["topics"][:3]
+    ]
+    assert rows[-1] == [f"'{HOSTILE}", f"'{HOSTILE}", "1"]
+
+
+def test_the_page(extracted, tmp_path, page):
+    paote("report", extracted, "-o", tmp_path / "out.html", "--title", HOSTILE)
+    page.goto((tmp_path / "out.html").as_uri())
+    pros, cons = page.locator(".ranking.positive"), page.locator(".ranking.negative")
+    expect(page.locator("h1")).to_have_text(HOSTILE)
+    expect(page.locator(".note")).to_contain_text("are not counted: 1")
+    expect(pros.locator("button")).to_have_text(["batterygood, long30"])
+    expect(cons.locator("strong")).to_have_text(["lid", HOSTILE, "Complaints without an aspect"])
+    expect(page.locator("#rising")).to_contain_text("lid: complaints in 100.0% of reviews")
+    expect(page.locator("#topics tbody tr").first).to_contain_text("5.00 (+1.00)")
+
+    pros.locator("button").press("Enter")
+    expect(page.locator("#evidence .hint")).to_have_text(
+        "30 reviews. Worded as: battery, battery life."
+    )
+    first = page.locator("#evidence li").first
+    expect(first).to_contain_text("😀 Good battery, long battery life. positive · Lamp · rated 5")
+    expect(first.locator("mark")).to_have_text(["Good", "battery"])
+    page.keyboard.press("Escape")
+    cons.locator("button").nth(1).click()
+    expect(page.locator("#evidence mark.aspect")).to_have_text(HOSTILE)
+    page.keyboard.press("Escape")
+
+    page.select_option("#product", label="Lamp (31)")
+    expect(cons.locator("strong")).to_have_text(["Complaints without an aspect"])
+    page.select_option("#confidence", label="0.7 or more")
+    expect(cons.locator("strong")).to_have_count(0)
+    page.select_option("#other", label="Jar (10)")
+    cells = page.locator("#comparison tbody tr").first.locator("th, td")
+    expect(cells).to_have_text(["lid", "0.0%", "0.0%", "0.0%", "100.0%"])
+    page.select_option("#product", index=0)
+    page.fill("#search", "LOOSE")
+    expect(page.locator("#topics tbody th")).to_have_text(["lid"])
+    assert page.locator("svg").count() == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.wait_for_function("() => document.documentElement.scrollWidth <= 360")
+
+
+def test_a_sample_says_so_and_reaches_every_figure(extracted, tmp_path, page, monkeypatch):
+    monkeypatch.setattr(evidence, "MAX_SENTENCES", 4)
+    paote("report", extracted, "-o", tmp_path / "out.html")
+    page.goto((tmp_path / "out.html").as_uri())
+    notes = ["A sample: 1 of 30 reviews.", "A sample: 1 of 10 reviews.", "1 review.", "1 review."]
+    for number, note in enumerate(notes):
+        page.locator(".ranking button").nth(number).click()
+        expect(page.locator("#evidence .hint")).to_contain_text(note)
+        page.keyboard.press("Escape")
+
+
+def test_raw_reviews_and_a_model_without_polarity(exports, tmp_path, page):
+    (tmp_path / "raw.csv").write_text("Name;Review\nAnn;Good grip.\nBo;Good grip. Weak motor.\n")
+    (tmp_path / "topics.toml").write_text('hide = ["motor"]\n[topics]\nHandle = ["grip"]\n')
+    options = "--model", exports("spanmlt"), "--topics", tmp_path / "topics.toml"
+    paote("report", tmp_path / "raw.csv", "-o", tmp_path / "out.html", *options)
+    page.goto((tmp_path / "out.html").as_uri())
+    expect(page.locator(".note")).to_contain_text("trained without polarity")
+    expect(page.locator(".ranking button")).to_have_text(["Handlegood2"])
+    expect(page.locator("#product")).to_be_hidden()
