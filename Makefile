@@ -12,7 +12,7 @@ install: $(INSTALLED)
 # AllenNLP's own pins date from 2022, so it comes without them; the train extra has what it needs.
 $(INSTALLED): setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-warn-conflicts -c constraints.txt -e '.[train,serve,dev]'
+	$(BIN)/pip install --quiet --no-warn-conflicts -c constraints.txt -e '.[train,serve,ray,dev]'
 	$(BIN)/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
 	touch $@
 

@@ -10,9 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import torch
 from more_itertools import chunked
-from transformers import AutoModel, AutoTokenizer, BatchEncoding
 
 from paote_allennlp.data import datasets
 from paote_allennlp.data.inputs import read_whole
@@ -27,6 +25,10 @@ def bare_words_a_second(
     reviews: Sequence[Review], encoder: str, batch_size: int, train: bool
 ) -> float:
     """The encoder alone in fp32, on an even sample of length-sorted batches, tokenized ahead."""
+    # Imported only now: a child's peak memory is never reported as less than its parent's.
+    import torch
+    from transformers import AutoModel, AutoTokenizer, BatchEncoding
+
     segmenter = Segmenter()
     texts = [r.text[s[0].start : s[-1].end] for r in reviews for s in segmenter.sentences(r)]
     texts.sort(key=len)
@@ -50,30 +52,35 @@ def bare_words_a_second(
     return sum(len(text.split()) for b in batches for text in b) / (time.perf_counter() - start)
 
 
-def allennlp(*arguments: str | Path, **variables: str) -> tuple[float, float]:
-    """Runs a command, and returns its seconds and its peak memory in GB."""
+def timed(program: str, *arguments: str | Path, **variables: str) -> tuple[float, float]:
+    """Runs a command of this environment, and returns its seconds and its peak memory in GB."""
     start = time.perf_counter()
     process = subprocess.Popen(
-        [sys.executable, "-m", "allennlp", *arguments],
+        [Path(sys.executable).with_name(program), *arguments],
         env=os.environ | {"ALLENNLP_LOG_LEVEL": "ERROR"} | variables,
         stdout=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"allennlp {arguments[0]} failed")
+        sys.exit(f"{program} {arguments[0]} failed")
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
 
 
 def predict(
-    source: Path, archives: list[Path], scratch: Path
+    source: Path, models: list[Path], scratch: Path
 ) -> Iterator[tuple[Path, float, float, float]]:
-    reviews = list(read_whole(source))
+    """An archive goes through `allennlp predict`, and a folder through `paote extract`."""
+    output = scratch / "out.jsonl"
     runs = [
-        allennlp("predict", a, source, "--output-file", scratch / "out.jsonl") for a in archives
+        timed("paote", "extract", source, "--model", model, "-o", output)
+        if model.is_dir()
+        else timed("allennlp", "predict", model, source, "--output-file", output)
+        for model in models
     ]
+    reviews = list(read_whole(source))
     bare = bare_words_a_second(reviews, BERT, batch_size=32, train=False)
-    for archive, (seconds, memory) in zip(archives, runs, strict=True):
-        yield archive, _words(reviews) / seconds, bare, memory
+    for model, (seconds, memory) in zip(models, runs, strict=True):
+        yield model, _words(reviews) / seconds, bare, memory
 
 
 def train(
@@ -84,7 +91,7 @@ def train(
     for number, config in enumerate(configs):
         folder = scratch / str(number)
         command = "train", config, "-s", folder, "-o", '{"trainer.num_epochs": 2}'
-        _, memory = allennlp(*command, PAOTE_DATASET=dataset, PAOTE_ENCODER=BERT)
+        _, memory = timed("allennlp", *command, PAOTE_DATASET=dataset, PAOTE_ENCODER=BERT)
         first, second = (
             Path(folder, f"metrics_epoch_{epoch}.json").stat().st_mtime for epoch in (0, 1)
         )
@@ -107,7 +114,7 @@ if __name__ == "__main__":
     parser.add_argument("job", choices=["predict", "train"])
     parser.add_argument("data", help="a JSONL file to predict, or a dataset to train on")
     parser.add_argument(
-        "models", type=Path, nargs="+", help="archives to predict, or configs to train"
+        "models", type=Path, nargs="+", help="archives or exported folders, or configs"
     )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

@@ -7,8 +7,10 @@ from pathlib import Path
 from paote_allennlp.cli import options
 from paote_allennlp.cli.show import show
 from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
-from paote_allennlp.data.inputs import files_in
-from paote_allennlp.extraction.bulk import read_files, write_rows
+from paote_allennlp.data.inputs import ReadOptions, files_in
+from paote_allennlp.extraction.bulk import Summary, read_files, write_rows
+from paote_allennlp.extraction.cluster import LOCAL, extract_on_ray
+from paote_allennlp.extraction.manifest import Manifest
 from paote_allennlp.extraction.outputs import check_ending
 from paote_allennlp.extraction.resuming import extract_to, job_name
 
@@ -25,6 +27,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--keep", action="append", default=[], metavar="FIELD", help="copy this field as well"
     )
+    parser.add_argument(
+        "--ray",
+        nargs="?",
+        const=LOCAL,
+        metavar="ADDRESS",
+        help="run on Ray, locally or on the cluster at ADDRESS; the output is a folder of parts",
+    )
     options.add_model(parser)
     options.add_reading(parser)
 
@@ -38,15 +47,25 @@ def run(args: Namespace) -> None:
     if not args.inputs and sys.stdin.isatty():
         raise DataError('name a file of reviews, or try --text "Crisp screen, flimsy stand."')
     files, reading = files_in(args.inputs or [STANDARD_INPUT]), options.reading(args)
+    summary = (_on_ray if args.ray else _here)(args, files, reading)
+    print(summary, file=sys.stderr)
+    if summary.errors:
+        sys.exit(1)
+
+
+def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
     if args.output:
         check_ending(args.output)
         refuse_to_overwrite(args.output, *files, *filter(None, [args.model]))
     extractor = options.load_model(args)
     rows = read_files(files, reading, extractor.parse)
-    if args.output:
-        summary = extract_to(extractor, rows, args.output, job_name([*files, args.model], reading))
-    else:
-        summary = write_rows(extractor.stream(rows), None)
-    print(summary, file=sys.stderr)
-    if summary.errors:
-        sys.exit(1)
+    if not args.output:
+        return write_rows(extractor.stream(rows), None)
+    return extract_to(extractor, rows, args.output, job_name([*files, args.model], reading))
+
+
+def _on_ray(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
+    if not (args.output and args.model and all(file.is_file() for file in files)):
+        raise DataError("--ray needs files to read, an exported --model and an output folder")
+    Manifest.read(args.model)
+    return extract_on_ray(args.model, files, reading, args.output, args.ray)

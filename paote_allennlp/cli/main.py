@@ -12,6 +12,7 @@ _COMMANDS = (extract, report, serve, export, score, self_train, post_train)
 _TRAIN = "pip install '.[train]' && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 _INSTALL = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), _TRAIN)
 _INSTALL |= dict.fromkeys(("fastapi", "fastapi_offline", "uvicorn"), "pip install '.[serve]'")
+_INSTALL["ray"] = "pip install '.[ray]'"
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -1,6 +1,5 @@
 """Train on a few labels and on raw reviews that a teacher labels."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.data.files import DataError, atomic, claim
 from paote_allennlp.data.formats import jsonl
+from paote_allennlp.extraction.resuming import job_name
 from paote_allennlp.text.pool import pooled_sentences
 
 
@@ -39,23 +39,15 @@ def run(args: Namespace) -> None:
             raise DataError(f"{path} is not a file")
     if datasets.POOL_SIGN in str(args.output.resolve()):
         raise DataError(f"{datasets.POOL_SIGN} joins datasets; choose an output path without it")
-    _claim(args.output, [args.config, args.dataset, args.reviews, teachers, args.certainty])
+    variables = [os.environ.get(name) for name in ("PAOTE_ENCODER", "PAOTE_SEED")]
+    files = [args.config, *teachers, *args.reviews]
+    claim(args.output, job_name(files, [args.dataset, args.certainty, *variables]))
 
     labels = args.output / "labels.jsonl"
     if not labels.exists():
         _label(args, teachers, labels)
     pool = f"{args.dataset}{datasets.POOL_SIGN}{labels.resolve()}"
     print(f"The student is {_train(args.config, pool, args.output / 'student')}")
-
-
-def _claim(folder: Path, settings: list[object]) -> None:
-    """A folder resumes the job that began it, and no other."""
-    variables = [os.environ.get(name) for name in ("PAOTE_ENCODER", "PAOTE_SEED")]
-    job, record = json.dumps([*settings, *variables], default=str), folder / "job.json"
-    if any(folder.glob("*")) and not (record.exists() and record.read_text() == job):
-        raise DataError(f"{folder} holds other work; name a new folder")
-    with atomic(record) as draft:
-        draft.write_text(job)
 
 
 def _label(args: Namespace, teachers: list[Path], labels: Path) -> None:

@@ -23,6 +23,20 @@ def plugins(module: ModuleType) -> Iterator[None]:
     vars(module)["DEFAULT_PLUGINS"] = (*others, "allennlp_models.tagging", "paote_allennlp.plugin")
 
 
+def only_the_plugin(module: ModuleType) -> Iterator[None]:
+    """AllenNLP imports every module of a package. Of ours, some need extras that it does not."""
+    yield
+    stock = module.import_module_and_submodules
+
+    def import_package(package_name: str, exclude: set[str] | None = None) -> None:
+        if package_name in ("paote_allennlp", "paote_allennlp.plugin"):
+            import_module("paote_allennlp.plugin")
+        else:
+            stock(package_name, exclude)
+
+    vars(module)["import_module_and_submodules"] = import_package
+
+
 def commands(module: ModuleType) -> Iterator[None]:
     """Built-in subcommands are parsed before plugins load, so ours must be registered sooner."""
     yield

@@ -21,6 +21,7 @@ PATCHES: dict[str, Patch] = {
     "allennlp.commands": defaults.commands,
     "allennlp.common.params": defaults.variables,
     "allennlp.common.plugins": defaults.plugins,
+    "allennlp.common.util": defaults.only_the_plugin,
     "allennlp.models.archival": defaults.safe_archives,
 }
 

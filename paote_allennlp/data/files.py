@@ -97,3 +97,12 @@ def atomic(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def claim(folder: Path, job: str) -> None:
+    """A folder resumes the job that began it, and no other."""
+    record = folder / "_JOB"
+    if any(folder.glob("*")) and not (record.exists() and record.read_text() == job):
+        raise DataError(f"{folder} holds other work; name a new folder")
+    with atomic(record) as draft:
+        draft.write_text(job)

@@ -43,11 +43,12 @@ def read_files(
         return inputs.read(files[0], options, parse)
     for file in filter(Path.is_file, files):
         inputs.read(file, options, parse)
-    return (
-        replace(row, error=f"{file}: {row.error}") if isinstance(row, ErrorRow) else row
-        for file in files
-        for row in inputs.read(file, options, parse)
-    )
+    return (row for file in files for row in naming(file, inputs.read(file, options, parse)))
+
+
+def naming(file: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | ErrorRow]:
+    for row in rows:
+        yield replace(row, error=f"{file}: {row.error}") if isinstance(row, ErrorRow) else row
 
 
 def append_rows(results: Iterable[Review | ErrorRow], file: BinaryIO, summary: Summary) -> Summary:

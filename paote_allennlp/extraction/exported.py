@@ -1,12 +1,12 @@
 """The `Extractor`'s back end for an exported model, on ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from joblib import cpu_count
 from numpy.typing import NDArray
 
@@ -21,6 +21,10 @@ from paote_allennlp.extraction.two_stage import paired, tagged_answers
 from paote_allennlp.text.pieces import WordPieces
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter, Window
+
+# The runtime's official builds report to Microsoft, and only this, set before it starts, stops all.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -62,10 +66,9 @@ class _Backend:
             Segmenter(manifest.language), lambda w: len(self._pieces.of(w)), manifest.max_pieces
         )
         self.calibrations = manifest.calibrations
-        self.workers = cpu_count()
+        self.workers = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or cpu_count())
 
     def _open(self, graph: str) -> onnxruntime.InferenceSession:
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would remember a plan for every shape of batch.

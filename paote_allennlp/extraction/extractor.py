@@ -85,14 +85,12 @@ class Extractor:
 
     def stream(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Extracts lazily and in order, a bounded chunk at a time. Error rows pass through."""
-        chunks = constrained_batches(
-            rows, _CHUNK_CHARACTERS, _CHUNK_ROWS, get_len=_characters, strict=False
-        )
         threads = ThreadPoolExecutor(self._backend.workers)
         each = threads.map if self._backend.workers > 1 else map
         try:
             # While threads run the model on one chunk, this one decodes the last and cuts the next.
-            for begun, _ in pairwise(chain((self._begin(chunk, each) for chunk in chunks), [()])):
+            chunks = (self._begin(chunk, each) for chunk in chunks_of(rows))
+            for begun, _ in pairwise(chain(chunks, [()])):
                 yield from begun
         finally:
             threads.shutdown(cancel_futures=True)
@@ -135,6 +133,10 @@ class Extractor:
             for review, posed in zip(reviews, split, strict=True)
         )
         return map(self._backend.calibrations.answered.applied, decoded)
+
+
+def chunks_of(rows: Iterable[Row]) -> Iterator[tuple[Row, ...]]:
+    return constrained_batches(rows, _CHUNK_CHARACTERS, _CHUNK_ROWS, _characters, strict=False)
 
 
 def _characters(row: Review | ErrorRow) -> int:

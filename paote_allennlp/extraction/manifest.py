@@ -35,7 +35,7 @@ class Manifest(BaseModel):
     def read(cls, folder: Path) -> "Manifest":
         path = folder / MANIFEST
         if not path.is_file():
-            raise DataError(f"{folder} has no {MANIFEST}; give an archive, or an exported folder")
+            raise DataError(f"{folder} has no {MANIFEST}; it is not a folder from `paote export`")
         try:
             content = json.loads(path.read_bytes())
             if (version := content["format"]) != FORMAT:

@@ -53,6 +53,18 @@ for name in ["common.push_to_hf", "training.optimizers", "data.image_loader",
     assert done.stdout.split() == ["False"] * 3 + ["HfFolder", "AdamW"] + ["torchvision"] * 3
 
 
+def test_including_our_package_needs_no_other_extra():
+    done = python("""
+import sys
+sys.modules.update(fastapi=None, onnxruntime=None, ray=None)
+from allennlp.common.util import import_module_and_submodules
+from allennlp.models import Model
+import_module_and_submodules("paote_allennlp")
+print(Model.by_name("spanmlt").__name__)
+""")
+    assert done.stdout.split() == ["SpanMlt"]
+
+
 def optimizer(**options):
     parameters = [["w", torch.nn.Parameter(torch.ones(1))]]
     return Optimizer.from_params(Params(options), model_parameters=parameters)

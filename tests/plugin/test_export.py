@@ -66,13 +66,16 @@ def test_an_export_that_disagrees_leaves_nothing(archives, tmp_path, monkeypatch
     assert not any(tmp_path.iterdir())
 
 
-def test_an_exported_model_needs_no_torch(exports):
+def test_an_exported_model_needs_no_torch_and_starts_no_telemetry(exports, tmp_path):
     program = (
         "import sys; sys.modules.update(torch=None, allennlp=None, transformers=None, onnx=None);"
         "from paote_allennlp.cli.main import main; main()"
     )
     command = ["extract", "--model", exports("spanmlt"), "--text", "The zipper is \x1b flimsy."]
-    shown = subprocess.check_output([sys.executable, "-c", program, *command], text=True)
+    shown = subprocess.check_output(
+        [sys.executable, "-c", program, *command], text=True, env={"HOME": str(tmp_path)}
+    )
+    assert not any(tmp_path.iterdir())  # Telemetry begins by storing an id for the device.
     assert shown.splitlines()[0] == "The zipper is   flimsy."
     assert shown.splitlines()[-1].split()[:2] == ["zipper", "flimsy"]
 
