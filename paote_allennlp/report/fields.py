@@ -9,7 +9,8 @@ from dateutil import parser
 
 from paote_allennlp.data.files import DataError
 
-MAX_PERIODS = 24
+MIN_PERIODS, MAX_PERIODS = 4, 24
+REVIEWS_PER_PERIOD = 20
 
 _RATING = re.compile(
     r"(\d{1,3}(?:[.,]\d+)?)\s*(?:stars?|(?:/|out of|of)\s*\d+(?:\s*stars)?)?", re.I
@@ -31,13 +32,15 @@ def rating_of(value: Any) -> float | None:
     return float(match[1].replace(",", ".")) if match else None
 
 
-def periods_of(written: Collection[str], day_first: bool | None) -> dict[str, str]:
+def periods_of(dates: Collection[str], day_first: bool | None) -> dict[str, str]:
     """Each readable date's day, week, month, quarter or year: the finest that gives few enough."""
+    written = {*dates}
+    most = min(MAX_PERIODS, max(MIN_PERIODS, len(dates) // REVIEWS_PER_PERIOD))
     if day_first is None:
         day_first = _is_day_first(written)
     days = {text: day for text in written if (day := _day(text, day_first))}
     distinct = {*days.values()}
-    period = next((p for p in _PERIODS if len({*map(p, distinct)}) <= MAX_PERIODS), _PERIODS[-1])
+    period = next((p for p in _PERIODS if len({*map(p, distinct)}) <= most), _PERIODS[-1])
     return {text: period(day) for text, day in days.items()}
 
 

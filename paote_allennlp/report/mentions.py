@@ -82,7 +82,7 @@ def gather(
             (source, p, word(p.aspect.text) if p.aspect else UNSTATED) for p in row.pairs or ()
         ]
 
-    periods = periods_of({source.period for source in pile.sources if source.period}, day_first)
+    periods = periods_of([source.period for source in pile.sources if source.period], day_first)
     names = Counter(source.product for source in pile.sources if source.product)
     commonest = {fold(name): name for name, _ in reversed(names.most_common())}
     for source in pile.sources:
