@@ -5,10 +5,20 @@ import os
 import sys
 from collections.abc import Sequence
 
-from paote_allennlp.cli import export, extract, post_train, report, score, self_train, serve
+from paote_allennlp.cli import (
+    check,
+    convert,
+    export,
+    extract,
+    post_train,
+    report,
+    score,
+    self_train,
+    serve,
+)
 from paote_allennlp.data.files import DataError
 
-_COMMANDS = (extract, report, serve, export, score, self_train, post_train)
+_COMMANDS = (extract, report, serve, export, convert, check, score, self_train, post_train)
 _TRAIN = "pip install '.[train]' && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 _INSTALL = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), _TRAIN)
 _INSTALL |= dict.fromkeys(("fastapi", "fastapi_offline", "uvicorn"), "pip install '.[serve]'")

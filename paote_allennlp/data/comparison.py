@@ -5,10 +5,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from paote_allennlp.data import bootstrap
+from paote_allennlp.data import bootstrap, json_text
 from paote_allennlp.data.calibration import calibration_error, verdicts
 from paote_allennlp.data.files import DataError, located, numbered_lines
-from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.mistakes import KINDS, Link, Mistake, mistakes
 from paote_allennlp.data.records import Review
 from paote_allennlp.data.rows import is_error_row, parse_labelled
@@ -48,7 +47,7 @@ class Comparison:
         predicted: list[Review | None] = []
         for review, (number, line) in zip(gold, lines, strict=True):
             with located(path, number, line):
-                row = jsonl.loads(line)
+                row = json_text.loads(line)
                 found = None if is_error_row(row) else parse_labelled(row)
                 if found and found.text != review.text:
                     raise ValueError(

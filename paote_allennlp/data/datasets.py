@@ -25,7 +25,7 @@ def load(source: str, file_format: str | None = None, dev_share: float = 0.1) ->
     A dataset without a dev split lends `dev_share` of its training reviews to one.
     """
     path = Path(source)
-    if path.is_file() or (path / wang.FILES[0]).is_file():
+    if is_one_file(path):
         return read_labelled(path, file_format)
     dataset, split = parse_source(source)
     held_out = split != "test" and locate(dataset, "dev") is None
@@ -37,6 +37,11 @@ def load(source: str, file_format: str | None = None, dev_share: float = 0.1) ->
         return reviews
     dev = _dev_texts(reviews, dev_share)
     return [review for review in reviews if (review.text in dev) == (split == "dev")]
+
+
+def is_one_file(path: Path) -> bool:
+    """The formats of brat and of Wang et al. take a folder for what others hold in a file."""
+    return path.is_file() or (path / wang.FILES[0]).is_file() or any(path.glob("*.ann"))
 
 
 def parse_source(source: str) -> tuple[str, str]:
@@ -57,12 +62,14 @@ def convention(dataset: str) -> str:
 
 def locate(dataset: str, split: str) -> Path | None:
     folder = STARTER if dataset == "starter" else Path(dataset)
+    if is_one_file(folder):
+        return folder if split == "train" else None
     if not folder.is_dir():
         if dataset in catalogue.BENCHMARKS:
             return catalogue.fetch(dataset, split)
-        what = "a file" if folder.exists() else "not there"
         raise DataError(
-            f"{dataset} is {what}. A dataset is a folder with train, dev and test files, "
+            f"{dataset} is not there. A dataset is a labelled file, a folder with train, dev and "
+            "test files, "
             f"or one of: starter, {', '.join(catalogue.BENCHMARKS)}"
         )
     files = sorted(

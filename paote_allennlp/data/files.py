@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
@@ -106,3 +107,14 @@ def claim(folder: Path, job: str) -> None:
         raise DataError(f"{folder} holds other work; name a new folder")
     with atomic(record) as draft:
         draft.write_text(job)
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Gives an empty folder to fill. It becomes `path` only if the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
+        draft = Path(scratch, "draft")
+        draft.mkdir()
+        yield draft
+        draft.rename(path)

@@ -63,6 +63,8 @@ class Review:
     """The words, where they are given. The text is then these words joined by single spaces."""
     fields: Mapping[str, Any] = field(default_factory=dict)
     """What is carried from input to output: `id`, `product`, `rating`, `date`."""
+    line: int | None = field(default=None, compare=False, repr=False)
+    """Where a labelled file has it, for messages."""
 
     def excerpt(self, start: int, end: int) -> "Review":
         """A part of the text, with the labels that lie wholly within it."""
@@ -111,6 +113,7 @@ class ErrorRow:
 
 def polarity_named(name: object) -> str:
     polarity = str(name).strip().lower()
+    polarity = next((full for full in POLARITIES if polarity == full[:3]), polarity)
     if polarity not in POLARITIES:
         raise ValueError(f"the polarity {name!r:.80} is not one of {', '.join(POLARITIES)}")
     return polarity

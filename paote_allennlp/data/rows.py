@@ -70,6 +70,13 @@ def parse_labelled(row: Any) -> Review:
     )
 
 
+def occurrences(text: str, term: str) -> list[Span]:
+    """As whole words, in any letter case."""
+    words = r"\s+".join(map(re.escape, term.split()))
+    matches = re.finditer(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE) if words else ()
+    return [Span.of(text, *match.span()) for match in matches]
+
+
 def is_error_row(row: Any) -> bool:
     return isinstance(row, Mapping) and row.keys() == {"line", "error"}
 
@@ -133,17 +140,15 @@ def _list(named: Mapping[str, Any], name: str) -> list[Any] | None:
 
 
 def _asked(text: str, aspects: list[Any]) -> tuple[Span, ...]:
-    """A string stands for each place where it occurs as whole words, in any letter case."""
+    """A string stands for each place where it occurs."""
     if len(aspects) > MAX_ASKED_ASPECTS:
         raise ValueError(f"{len(aspects):,} aspects are given; the limit is {MAX_ASKED_ASPECTS:,}")
     spans = []
     for aspect in aspects:
         if not isinstance(aspect, str):
             spans.append(_span(text, aspect))
-        elif aspect.strip():
-            words = r"\s+".join(map(re.escape, aspect.split()))
-            matches = re.finditer(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE)
-            spans += [Span.of(text, *match.span()) for match in matches]
+        else:
+            spans += occurrences(text, aspect)
     return distinct(spans)
 
 

@@ -9,9 +9,8 @@ from typing import BinaryIO
 
 from tqdm import tqdm
 
-from paote_allennlp.data import inputs
+from paote_allennlp.data import inputs, json_text
 from paote_allennlp.data.files import atomic
-from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.records import ErrorRow, Review
 
 
@@ -54,7 +53,7 @@ def naming(file: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | E
 def append_rows(results: Iterable[Review | ErrorRow], file: BinaryIO, summary: Summary) -> Summary:
     quiet = True if file.isatty() else None
     for row in tqdm(results, unit=" rows", initial=summary.rows, smoothing=0, disable=quiet):
-        file.write(jsonl.dumps(row.to_json()).encode())
+        file.write(json_text.dumps(row.to_json()).encode())
         summary.count(row if isinstance(row, ErrorRow) else None)
     file.flush()
     return summary

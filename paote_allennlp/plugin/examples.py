@@ -1,6 +1,6 @@
-"""Gold labels, window by window, and those that no window can teach."""
+"""Gold labels, window by window."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Optional
 
@@ -43,26 +43,3 @@ class Example:
 
     def to_json(self) -> dict[str, Any]:
         return {**self.review.fields, "words": self.window.forms}
-
-
-def out_of_reach(
-    review: Review, windows: Sequence[Window], max_span_width: Optional[int], learns_implicit: bool
-) -> Iterator[tuple[str, str]]:
-    """Each gold label that a model cannot match exactly, as (why, what)."""
-    for span in (*(review.aspects or ()), *(review.opinions or ())):
-        window = next((window for window in windows if window.holds(span)), None)
-        words = window.touched(span) if window else None
-        if not (window and words):
-            yield "terms that cross a sentence or a window", span.text
-        elif max_span_width and words[1] - words[0] > max_span_width:
-            yield f"terms of more than {max_span_width} words", span.text
-        elif window.span(review.text, words) != span:
-            yield "terms that miss a word boundary, widened for training", span.text
-    for pair in review.pairs or ():
-        aspect, opinion = pair.aspect, pair.opinion
-        if not (aspect and opinion):
-            stated = aspect or opinion
-            if not learns_implicit:
-                yield "pairs with an implicit side", stated.text if stated else ""
-        elif not any(window.holds(aspect) and window.holds(opinion) for window in windows):
-            yield "pairs that cross a sentence or a window", f"{aspect.text} / {opinion.text}"

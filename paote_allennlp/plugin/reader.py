@@ -1,7 +1,6 @@
 """The dataset reader, for every labelled format."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
@@ -15,13 +14,14 @@ from paote_allennlp.data.files import DataError
 from paote_allennlp.data.formats import FORMATS
 from paote_allennlp.data.records import Range, Review
 from paote_allennlp.extraction.decoding import asked_in
-from paote_allennlp.plugin.examples import Example, out_of_reach
+from paote_allennlp.plugin.examples import Example
 from paote_allennlp.plugin.fields import PairsField
 from paote_allennlp.plugin.indexer import TransformerWordsIndexer
+from paote_allennlp.text import checks
 from paote_allennlp.text.pool import pooled_labels
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.silence import silent_sentences
-from paote_allennlp.text.windows import Splitter, Window
+from paote_allennlp.text.windows import MAX_PIECES, Splitter, Window
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class ReviewReader(DatasetReader):
     def __init__(
         self,
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
-        max_pieces: int = 128,
+        max_pieces: int = MAX_PIECES,
         max_span_width: Optional[int] = None,
         learns_implicit: bool = False,
         dev_share: float = 0.1,
@@ -56,7 +56,7 @@ class ReviewReader(DatasetReader):
     ) -> None:
         super().__init__(**kwargs)
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
-        self._reach = max_span_width, learns_implicit
+        self._reach = checks.Reach(max_span_width, learns_implicit)
         self._dev_share = dev_share
         self.convention = convention and datasets.convention(convention)
         self._pieces = [
@@ -98,7 +98,7 @@ class ReviewReader(DatasetReader):
         self, source: str, reviews: Sequence[Review], convention: Optional[str], first: int
     ) -> Iterator[Example]:
         split = [self.splitter(review) for review in reviews]
-        self._list_misses(source, reviews, split)
+        self._check(source, reviews, split)
         pairs = [pair for review in reviews for pair in review.pairs or ()]
         has_implicit = any(not p.aspect for p in pairs), any(not p.opinion for p in pairs)
         for number, (review, windows) in enumerate(zip(reviews, split, strict=True), first):
@@ -123,16 +123,10 @@ class ReviewReader(DatasetReader):
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["words"].token_indexers = self.token_indexers
 
-    def _list_misses(
-        self, source: str, reviews: Sequence[Review], split: list[list[Window]]
-    ) -> None:
-        misses = defaultdict(list)
-        for number, (review, windows) in enumerate(zip(reviews, split, strict=True), start=1):
-            for why, what in out_of_reach(review, windows, *self._reach):
-                misses[why].append(f"{review.fields.get('id', f'review {number}')}: {what!r}")
-        for why, cases in misses.items():
-            shown = "; ".join(cases[:_MISSES_SHOWN])
-            logger.warning("%s: %d %s count as misses: %s", source, len(cases), why, shown)
+    def _check(self, source: str, reviews: Sequence[Review], split: list[list[Window]]) -> None:
+        logger.info("%s: %s", source, checks.summary(reviews, split, self._reach))
+        for problem, cases in checks.problems(reviews, split, self._reach).items():
+            logger.warning("%s: %s", source, checks.described(problem, cases, _MISSES_SHOWN))
             if others := cases[_MISSES_SHOWN:]:
                 logger.info("The others: %s", "; ".join(others))
 

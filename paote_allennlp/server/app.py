@@ -15,7 +15,7 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, Field
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from paote_allennlp.data.formats import jsonl
+from paote_allennlp.data import json_text
 from paote_allennlp.data.records import Pair, Span
 from paote_allennlp.extraction.extractor import Extractor
 from paote_allennlp.server.admission import Admission
@@ -102,4 +102,4 @@ def make_app(extractor: Extractor, hosts: Sequence[str], token: str | None) -> F
 
 
 def _json(content: object, status: int = 200) -> Response:
-    return Response(jsonl.dumps(content), status, media_type="application/json")
+    return Response(json_text.dumps(content), status, media_type="application/json")

@@ -23,15 +23,13 @@ def pooled_labels(
 ) -> Iterator[tuple[str, list[Review]]]:
     """Each member's convention and reviews.
 
-    A member that is a file adds training data, in the convention of the member before it. The
+    A later member that is a file adds training data, in the convention of the member before it. The
     datasets that share the first one's convention make up the dev and test splits.
     """
-    if Path(members[0]).is_file():
-        raise DataError(f"a pool begins with a dataset, but {members[0]} is a file")
-    named = [member for member in members if not Path(member).is_file()]
+    named = [members[0], *(member for member in members[1:] if not Path(member).is_file())]
     scored = [m for m in named if datasets.convention(m) == datasets.convention(members[0])]
     tests = _test_keys(named, segmenter) if split != "test" else set()
-    devs = {m: _keys(load(f"{m}:dev"), segmenter) for m in scored if split == "train"}
+    devs = {m: sentence_keys(load(f"{m}:dev"), segmenter) for m in scored if split == "train"}
     convention = ""
     for member in members if split == "train" else scored:
         convention = datasets.convention(member) if member in named else convention
@@ -52,7 +50,7 @@ def pooled_sentences(sources: Sequence[str], scored: Sequence[str] = ()) -> tupl
     named = [datasets.parse_source(s)[0] for s in (*sources, *scored) if not Path(s).is_file()]
     banned = _test_keys(named, segmenter)
     pool = {
-        _key(sentence): sentence
+        text_key(sentence): sentence
         for source in sources
         for review in (
             read_whole(Path(source)) if Path(source).is_file() else datasets.load(source)
@@ -72,12 +70,12 @@ def _test_keys(names: Iterable[str], segmenter: Segmenter) -> set[str]:
     if named & BENCHMARKS.keys():
         named |= BENCHMARKS.keys()
     tested = (name for name in named if datasets.locate(name, "test"))
-    return _keys((review for name in tested for review in datasets.load(name)), segmenter)
+    return sentence_keys((review for name in tested for review in datasets.load(name)), segmenter)
 
 
-def _keys(reviews: Iterable[Review], segmenter: Segmenter) -> set[str]:
+def sentence_keys(reviews: Iterable[Review], segmenter: Segmenter) -> set[str]:
     texts = (t for r in reviews for t in (r.text, *map(_joined, _sentences(r, segmenter))))
-    return {*map(_key, texts)} - {""}
+    return {*map(text_key, texts)} - {""}
 
 
 def _without(
@@ -87,8 +85,8 @@ def _without(
     kept, dropped = [], 0
     for review in reviews:
         sentences = _sentences(review, segmenter)
-        whole = _key(review.text) in banned
-        is_banned = [whole or _key(_joined(words)) in banned for words in sentences]
+        whole = text_key(review.text) in banned
+        is_banned = [whole or text_key(_joined(words)) in banned for words in sentences]
         dropped += sum(is_banned)
         if not any(is_banned):
             kept.append(review)
@@ -108,5 +106,5 @@ def _joined(words: Iterable[Word]) -> str:
     return " ".join(word.form for word in words)
 
 
-def _key(text: str) -> str:
+def text_key(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))

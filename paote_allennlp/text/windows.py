@@ -8,6 +8,8 @@ from itertools import accumulate
 from paote_allennlp.data.records import Range, Review, Span
 from paote_allennlp.text.segmenter import Segmenter, Word
 
+MAX_PIECES = 128
+
 
 @dataclass(frozen=True)
 class Window:

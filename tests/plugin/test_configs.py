@@ -70,7 +70,7 @@ def test_the_papers_models(tmp_path, config, changes, figure):
     [
         str(path.relative_to(ROOT / "training_config").with_suffix(""))
         for path in sorted(ROOT.glob("training_config/**/*.jsonnet"))
-        if "elmo" not in path.name
+        if path.stem not in ("spanmlt_elmo", "fine_tune")
     ],
 )
 def test_each_config_builds_as_it_is(tmp_path, monkeypatch, config):

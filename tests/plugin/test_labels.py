@@ -65,7 +65,7 @@ def test_mt_tsmsa_learns_the_labels_of_stated_pairs(tmp_path):
     for review in Extractor.load(tmp_path / "run/model.tar.gz").extract([*QUADS]):
         assert unscored(review) == tuple(p for p in pairs_of(review.text) if p.aspect and p.opinion)
     log = (tmp_path / "run/out.log").read_text()
-    assert "3 pairs with an implicit side count as misses: review 3: 'leaky'" in log
+    assert "3 pairs with an implicit side count as misses: line 3: 'leaky'" in log
 
 
 def test_a_category_that_training_never_saw_is_a_miss(tmp_path):

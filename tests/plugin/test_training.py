@@ -66,10 +66,10 @@ def test_labels_out_of_reach_are_listed_and_the_loss_stays_finite(tmp_path, monk
     assert metrics["best_validation_pair_recall"] == 2 / 5
     log = (tmp_path / "run/out.log").read_text()
     for line in (
-        "1 terms that miss a word boundary, widened for training count as misses: review 1: 'grip'",
-        "1 terms that cross a sentence or a window count as misses: review 1: 's. W'",
-        "1 terms of more than 8 words count as misses: review 2: 'a b c d e f g h i'",
-        "2 pairs that cross a sentence or a window count as misses: review 1: 'grip / Weak'",
+        "1 terms that miss a word boundary, widened for training, count as misses: line 1: 'grip'",
+        "1 terms that cross a sentence or a window count as misses: line 1: 's. W'",
+        "1 terms of more than 8 words count as misses: line 2: 'a b c d e f g h i'",
+        "2 pairs that cross a sentence or a window count as misses: line 1: 'grip / Weak'",
     ):
         assert line in log
 

@@ -1,7 +1,4 @@
-import pytest
-
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError
 from paote_allennlp.text.pool import pooled_labels, pooled_sentences
 from paote_allennlp.text.segmenter import Segmenter
 from tests.helpers import labelled, write_rows
@@ -48,5 +45,4 @@ def test_a_pool_cuts_out_scored_sentences_and_keeps_the_labels_around_them(tmp_p
         (str(second), around),
     ]
     assert pooled([first, extra, second], "dev") == [(str(first), [labelled("LOUD FAN")])]
-    with pytest.raises(DataError, match="begins with a dataset"):
-        pooled([extra, first], "train")
+    assert pooled([extra, first], "train")[0] == (str(extra), [labelled("z")])

@@ -5,12 +5,31 @@ from itertools import islice
 from pathlib import Path
 
 from paote_allennlp.data.files import DataError, located, numbered_lines
-from paote_allennlp.data.formats import acos, aste, chen, dmaste, fan, jsonl, opener, wang
+from paote_allennlp.data.formats import (
+    acos,
+    aste,
+    brat,
+    chen,
+    dmaste,
+    doccano,
+    fan,
+    jsonl,
+    label_studio,
+    opener,
+    prodigy,
+    spreadsheet,
+    wang,
+)
 from paote_allennlp.data.records import Review
 
 FORMATS = {
+    "doccano": doccano,
+    "prodigy": prodigy,
     "jsonl": jsonl,
     "opener": opener,
+    "label_studio": label_studio,
+    "brat": brat,
+    "spreadsheet": spreadsheet,
     "fan": fan,
     "dmaste": dmaste,
     "aste": aste,
@@ -18,6 +37,7 @@ FORMATS = {
     "chen": chen,
     "wang": wang,
 }
+_BY_ENDING = {".ann": "brat", ".xlsx": "spreadsheet"}
 _LINES_TO_RECOGNISE = 10  # A title may stand above the header.
 
 
@@ -32,10 +52,15 @@ def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
 
 def _format_of(path: Path) -> str:
     if path.is_dir():
-        return "wang"
+        return "brat" if any(path.glob("*.ann")) else "wang"
+    if path.suffix.lower() in _BY_ENDING:
+        return _BY_ENDING[path.suffix.lower()]
     lines = list(islice(numbered_lines(path), _LINES_TO_RECOGNISE))
     if not lines:
         raise DataError(f"{path} is empty")
+    # Both of these are arrays, whose first line may be only the bracket.
+    if label_studio.recognises(lines[0][1]):
+        return "opener" if any(opener.recognises(line) for _, line in lines) else "label_studio"
     for _, line in lines:
         for name, module in FORMATS.items():
             if module.recognises(line):

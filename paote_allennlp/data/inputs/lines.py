@@ -8,15 +8,15 @@ from typing import Any
 import ijson
 from more_itertools import spy
 
+from paote_allennlp.data import json_text
 from paote_allennlp.data.files import DataError, check_line, numbered_lines, opened
-from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.inputs.options import Numbered, ReadOptions
 
 _OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
 def json_rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
-    return _each(numbered_lines(path, options.encoding), jsonl.loads)
+    return _each(numbered_lines(path, options.encoding), json_text.loads)
 
 
 def text_rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
@@ -26,7 +26,7 @@ def text_rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
 def json_or_text_rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
     """For a pipe, which has no name to go by."""
     first, lines = spy(numbered_lines(path, options.encoding))
-    return _each(lines, jsonl.loads if first and _OBJECT.match(first[0][1]) else str)
+    return _each(lines, json_text.loads if first and _OBJECT.match(first[0][1]) else str)
 
 
 def json_rows_or_array(path: Path, options: ReadOptions) -> Iterator[Numbered]:

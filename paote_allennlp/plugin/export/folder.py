@@ -1,13 +1,12 @@
 """Writes an exported folder, and checks it against its archive."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from paote_allennlp.data.files import DataError
+from paote_allennlp.data.files import DataError, atomic_folder
 from paote_allennlp.data.records import Review
 from paote_allennlp.data.scoring import Counts
 from paote_allennlp.extraction.exported import graph_inputs
@@ -30,11 +29,8 @@ def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -
     if they agree."""
     loaded = backend.load(archive, cuda_device=-1)
     model, indexer = _exportable(loaded)
-    output.parent.mkdir(parents=True, exist_ok=True)
     expected = _extracted(Extractor(loaded), reviews)
-    with tempfile.TemporaryDirectory(dir=output.parent, prefix=f".{output.name}.") as scratch:
-        draft = Path(scratch, "model")
-        draft.mkdir()
+    with atomic_folder(output) as draft:
         if int8:
             quantise(model, lambda: _extracted(Extractor(loaded), reviews[::2]))
         _write(model, loaded.reader, indexer, draft)
@@ -45,7 +41,6 @@ def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -
         if agreement.f1 < MIN_AGREEMENT:
             advice = "; try --fp32" if int8 else ""
             raise DataError(f"the export matches only {agreement.f1:.1%} of the pairs{advice}")
-        draft.rename(output)
     return agreement
 
 

@@ -1,6 +1,5 @@
 """Masked language modelling on a domain's text."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -11,6 +10,7 @@ from allennlp.common.util import int_to_device
 from tqdm import tqdm
 from transformers.trainer_pt_utils import LengthGroupedSampler
 
+from paote_allennlp.data.files import atomic_folder
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory, mixed_precision
 
 _BATCH_SIZE = 32
@@ -63,10 +63,7 @@ def post_train(
             losses.append(loss.item())
         means.append(fmean(losses or [0.0]))
 
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
-        draft = Path(scratch, "encoder")
+    with atomic_folder(output) as draft:
         model.save_pretrained(draft)
         transformers.AutoTokenizer.from_pretrained(model_name).save_pretrained(draft)
-        draft.rename(output)
     return means

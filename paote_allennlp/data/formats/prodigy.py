@@ -1,0 +1,52 @@
+"""Prodigy's JSONL, from its spans and relations interfaces."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from paote_allennlp.data.files import located, numbered_lines
+from paote_allennlp.data.formats import markup
+from paote_allennlp.data.json_text import keys_of, loads, shaped
+from paote_allennlp.data.records import Review
+from paote_allennlp.data.rows import parse_input
+
+logger = logging.getLogger(__name__)
+
+
+def recognises(line: str) -> bool:
+    keys = keys_of(line)
+    return "answer" in keys and "pairs" not in keys
+
+
+def read(path: Path) -> Iterator[Review]:
+    declined = 0
+    for number, line in numbered_lines(path):
+        with located(path, number, line), shaped("", "a Prodigy task"):
+            task = loads(line)
+            if task["answer"] == "accept":
+                yield _review(task)
+            else:
+                declined += 1
+    if declined:
+        logger.warning("%s: %d tasks were rejected or ignored, and are left out", path, declined)
+
+
+def _review(task: dict[str, Any]) -> Review:
+    spans = task.get("spans", ())
+    marks = {i: markup.Mark(s["start"], s["end"], s["label"]) for i, s in enumerate(spans)}
+
+    def key(relation: dict[str, Any], end: str) -> int | None:
+        """`head` and `child` are a span's last token. Newer exports give the span too."""
+        wanted = relation.get(f"{end}_span") or {"token_end": relation[end]}
+        names = wanted.keys() & {"start", "end", "token_end", "label"}
+        return next(
+            (i for i, s in enumerate(spans) if all(s.get(n) == wanted[n] for n in names)), None
+        )
+
+    arrows = [
+        markup.Arrow(key(r, "head"), key(r, "child"), r["label"]) for r in task.get("relations", ())
+    ]
+    return markup.from_markup(
+        parse_input({**task.get("meta", {}), "text": task["text"]}), marks, arrows
+    )

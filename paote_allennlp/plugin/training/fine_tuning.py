@@ -1,0 +1,130 @@
+"""Training that starts from an archive: its architecture, its reader, its labels and weights."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Params
+from allennlp.data import DatasetReader, Vocabulary
+from allennlp.models import Model, archival
+from allennlp.models.model import remove_weights_related_keys_from_params
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+from filelock import FileLock
+from torch import Tensor
+
+from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.extraction.findings import LabelNames
+from paote_allennlp.plugin.encoder_files import FOLDER, restoring, stored_path
+from paote_allennlp.plugin.modules.labels import label_names
+
+TYPE = "fine_tuned"
+_START = "start.th"
+"""In the run's folder but not in its archive, which has weights of its own."""
+
+
+def _base(archive: str, serialization_dir: str) -> dict[str, Any]:
+    """The archive's config and label names. They are stored, so that the new one stands alone."""
+    stored = stored_path(TYPE, serialization_dir)
+    stored.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(stored.with_name(".lock")):  # Distributed workers share the folder.
+        if not stored.exists():
+            if not Path(archive).is_file():
+                raise DataError(f"set PAOTE_MODEL to a model.tar.gz to start from, not {archive!r}")
+            with archival.extracted_archive(archive) as folder:
+                _store(Path(folder), Path(serialization_dir), stored)
+    return json.loads(stored.read_bytes())
+
+
+def _store(source: Path, run: Path, stored: Path) -> None:
+    earlier = source / FOLDER / stored.name
+    config = json.loads((earlier if earlier.exists() else source / "config.json").read_bytes())
+    if (source / FOLDER).exists():
+        skipped = shutil.ignore_patterns(stored.name, ".lock")
+        shutil.copytree(source / FOLDER, run / FOLDER, ignore=skipped, dirs_exist_ok=True)
+    shutil.move(source / "weights.th", run / _START)
+    labels = label_names(Vocabulary.from_files(source / "vocabulary"))
+    base = {key: config[key] for key in ("dataset_reader", "model")} | {"labels": labels}
+    with atomic(stored) as draft:
+        draft.write_text(json.dumps(base))
+
+
+@DatasetReader.register(TYPE, constructor="from_base")
+class FineTunedReader(DatasetReader):
+    @classmethod
+    def from_base(
+        cls, archive: str, dev_share: float, serialization_dir: Optional[str] = None
+    ) -> DatasetReader:
+        folder = serialization_dir or tempfile.mkdtemp()
+        params = Params(_base(archive, folder)["dataset_reader"] | {"dev_share": dev_share})
+        return DatasetReader.from_params(params, serialization_dir=folder)
+
+
+@Model.register(TYPE, constructor="from_base")
+class FineTunedModel(Model):
+    @classmethod
+    def from_base(cls, vocab: Vocabulary, archive: str, serialization_dir: str) -> Model:
+        base = _base(archive, serialization_dir)
+        params = Params(base["model"])
+        remove_weights_related_keys_from_params(params)
+        token = restoring.set(True)
+        try:
+            model = Model.from_params(params, vocab=vocab, serialization_dir=serialization_dir)
+        finally:
+            restoring.reset(token)
+        if (start := Path(serialization_dir, _START)).exists():
+            weights = model.state_dict()
+            for name, old in torch.load(start, "cpu", weights_only=True).items():
+                _inherit(weights[name], old, LabelNames(*base["labels"]), label_names(vocab), name)
+        return model
+
+
+def _inherit(new: Tensor, old: Tensor, before: LabelNames, after: LabelNames, name: str) -> None:
+    """A table that has grown keeps its rows. New polarities move the categories' rows down."""
+    if new.shape == old.shape:
+        new.copy_(old)
+        return
+    is_head = ".embedder." not in name
+    tail = len(before.categories) if is_head else 0
+    new[: len(old) - tail] = old[: len(old) - tail]
+    first = len(new) - len(after.categories)
+    new[first : first + tail] = old[len(old) - tail :]
+
+
+@TrainerCallback.register("before_and_after")
+class BeforeAndAfter(TrainerCallback):
+    """Prints the dev scores of the starting model and of the epoch that is kept."""
+
+    def __init__(self, serialization_dir: str) -> None:
+        super().__init__(serialization_dir)
+        self._before: dict[str, float] = {}
+
+    def state_dict(self) -> dict[str, Any]:
+        return self._before
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self._before = state_dict
+
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        super().on_start(trainer, is_primary, **kwargs)
+        if not self._before:  # A recovered run is no longer at its start.
+            with torch.no_grad():
+                trainer._validation_loss(0)
+            self._before = trainer.model.get_metrics(reset=True)
+
+    def on_end(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: Optional[dict[str, Any]] = None,
+        epoch: Optional[int] = None,
+        is_primary: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        for name, before in self._before.items():
+            after = (metrics or {}).get(f"best_validation_{name}")
+            if is_primary and name.endswith("_f1") and after is not None:
+                print(f"dev {name}: {100 * before:.1f} before, {100 * after:.1f} after")

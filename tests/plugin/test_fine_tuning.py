@@ -1,0 +1,59 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from paote_allennlp import Extractor
+from tests.helpers import ROOT, allennlp_here, labelled, paote, write_rows
+
+
+def quad(text, aspect, opinion, polarity, category):
+    review = labelled(text, (aspect, opinion))
+    return replace(review, pairs=(replace(review.pairs[0], polarity=polarity, category=category),))
+
+
+def labels(model, text):
+    (review,) = Extractor.load(model).extract(text)
+    return [(p.opinion.text, p.polarity, p.category) for p in review.pairs]
+
+
+@pytest.mark.parametrize("name", ["spanmlt", "mt_tsmsa"])
+def test_old_labels_stay_new_ones_join_and_each_archive_stands_alone(
+    archives, tmp_path, monkeypatch, capsys, name
+):
+    model = shutil.copy(archives(name), tmp_path / "model.tar.gz")
+
+    def fine_tune(reviews, epochs, lr):
+        for split in ("train", "dev"):
+            write_rows(tmp_path / f"{split}.jsonl", [review.to_json() for review in reviews])
+        (config := tmp_path / "config.jsonnet").write_text(
+            f"(import '{ROOT}/training_config/fine_tune.jsonnet') {{epochs: {epochs}, lr: {lr}, "
+            "encoder_lr: self.lr, trainer+: {patience: null, validation_metric: '-loss'}}"
+        )
+        monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
+        monkeypatch.setenv("PAOTE_MODEL", str(model))
+        allennlp_here("train", config, "-s", tmp_path / "run")
+        shutil.move(tmp_path / "run/model.tar.gz", model)
+        shutil.rmtree(tmp_path / "run")
+
+    grip = quad("Good grip.", "grip", "Good", "positive", "HOLD")
+    motor = quad("Weak motor.", "motor", "Weak", "positive", "POWER")
+    fine_tune([grip, motor], 30, 3e-3)
+    assert "dev pair_f1: 100.0 before, 100.0 after" in capsys.readouterr().out
+    learnt = [("Good", "positive", "HOLD"), ("Weak", "positive", "POWER")]
+    assert labels(model, "Good grip. Weak motor.") == learnt
+
+    # With no learning at all, only the rows of the new labels differ.
+    zipper = quad("The zipper is flimsy.", "zipper", "flimsy", "negative", "BUILD")
+    fine_tune([zipper], 1, 0)
+    assert [found[2] for found in labels(model, "Good grip. Weak motor.")] == ["HOLD", "POWER"]
+
+    fine_tune([zipper], 30, 3e-3)
+    reviews = write_rows(tmp_path / "sample.jsonl", [zipper.to_json()])
+    paote("export", model, "-o", tmp_path / "fast", "--reviews", reviews)
+    assert labels(tmp_path / "fast", zipper.text) == [("flimsy", "negative", "BUILD")]
+
+
+def test_the_model_must_be_named(tmp_path):
+    with pytest.raises(SystemExit, match="set PAOTE_MODEL"):
+        allennlp_here("train", ROOT / "training_config/fine_tune.jsonnet", "-s", tmp_path / "run")

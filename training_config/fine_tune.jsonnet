@@ -1,0 +1,15 @@
+// Goes on from the archive that PAOTE_MODEL names, whatever its model and its encoder.
+(import 'template.libsonnet') {
+  batch_size: 8,
+  epochs: 8,
+  lr: 3e-4,
+  encoder_lr: 4e-5,
+  weight_decay: 0.01,
+  dev_share: 0.2,
+
+  local base = { type: 'fine_tuned', archive: $.variable('PAOTE_MODEL', '') },
+  dataset_reader: base { dev_share: $.dev_share },
+  vocabulary: { type: 'extend', directory: base.archive },
+  model: base,
+  trainer+: { callbacks+: [{ type: 'before_and_after' }] },
+}
