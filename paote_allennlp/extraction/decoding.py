@@ -5,9 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import regex
+
 from paote_allennlp.data.records import Pair, Range, Review, Span, distinct
 from paote_allennlp.extraction.findings import IMPLICIT, Findings
 from paote_allennlp.text.windows import Window
+
+_STOPS = regex.compile(r"[-.,;:!?\u2013\u2014\p{Extended_Pictographic}\p{Emoji_Modifier}]*")
 
 Asked = dict[Range, list[Span]]
 """The given aspects in one window, by the words that they touch."""
@@ -86,7 +90,7 @@ def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, 
         worded = [i for i in range(start, end) if any(map(str.isalnum, window.words[i].form))]
         if not worded:
             return ()
-        # A term may begin or end with a bracket, a quote or a sign, but not with a stop.
+        # A term may begin or end with a bracket, a quote or a sign, but not a stop or an emoji.
         while start < worded[0] and _is_stop(window.words[start].form):
             start += 1
         while end - 1 > worded[-1] and _is_stop(window.words[end - 1].form):
@@ -97,7 +101,7 @@ def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, 
 
 
 def _is_stop(form: str) -> bool:
-    return not form.strip(".,;:!?-\u2013\u2014")
+    return bool(_STOPS.fullmatch(form))
 
 
 def _best(candidates: Iterable[_Candidate]) -> list[_Candidate]:

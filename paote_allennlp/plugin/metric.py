@@ -9,7 +9,7 @@ import torch.distributed as dist
 from allennlp.common.util import is_distributed
 from allennlp.training.metrics import Metric
 
-from paote_allennlp.data.calibration import Calibration, Verdict, calibration_error, verdicts
+from paote_allennlp.data.calibration import Verdict, verdicts
 from paote_allennlp.data.scoring import Scorer
 from paote_allennlp.extraction.decoding import decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
@@ -48,9 +48,7 @@ class ExtractionF1(Metric):
                 example, found[index] if found else None, answered[index]
             )
 
-    def get_metric(
-        self, reset: bool, calibration: Optional[Calibration] = None
-    ) -> dict[str, float]:
+    def get_metric(self, reset: bool) -> dict[str, float]:
         if not reset:
             return {}
         outcomes = self._from_all_workers()
@@ -71,9 +69,6 @@ class ExtractionF1(Metric):
         if figures := scorer.figures():
             terms = (figures.get("aspect_f1", 0.0) + figures.get("opinion_f1", 0.0)) / 2
             figures["f1"] = figures.get("pair_f1", figures.get("towe_f1", terms))
-        if judged and calibration:
-            reported = [Verdict(calibration(score), right) for score, right in judged]
-            figures["calibration_error"] = calibration_error(reported)
         if inventions:
             figures["invented_share"] = fmean(inventions)
         return figures

@@ -123,7 +123,8 @@ def test_brat_with_many_reviews_in_a_file(tmp_path, ending):
     at = 8 + ending
     (tmp_path / "a.ann").write_text(
         f"T1\tAspect {at} {at + 3}\tLid\nT2\tOpinion {at + 4} {at + 7};{at + 15} {at + 19}"
-        "\tnot good\nR1\tabout Arg1:T2 Arg2:T1\t\nA1\tPolarity T2 Negative\n#1\tAnnotatorNotes T1\thm\n"
+        "\tnot good\nR1\tabout Arg1:T2 Arg2:T1\t\n"
+        "A1\tPolarity T2 Negative\n#1\tAnnotatorNotes T1\thm\n"
     )
     assert triplets(tmp_path) == [[], [("Lid", "not at all good", "negative")]]
 
@@ -131,7 +132,8 @@ def test_brat_with_many_reviews_in_a_file(tmp_path, ending):
 def test_a_spreadsheet(tmp_path):
     content = (
         "Labels\nText;Aspect;Opinion;Polarity;Aspect occurrence\n"
-        "Good lid, loose lid;LID;loose;NEG;2\n;lid;good;Positive;1\nBroke;;broke;;\nIt came;;;;\n"
+        "Good lid, loose lid;LID;loose;NEG;2\nGood lid,\u00a0loose lid;lid;good;Positive;1\n"
+        "Broke;;broke;;\n;;broke;;\nIt came;;;;\n"
     )
     assert triplets(tmp_path / "a.csv", content) == [
         [("lid", "loose", "negative"), ("lid", "Good", "positive")],

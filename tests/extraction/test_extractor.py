@@ -146,3 +146,12 @@ def test_batches_hold_each_item_once_within_the_budget(lengths, budget):
 def test_loading_needs_a_model():
     with pytest.raises(ValueError, match=r"model\.tar\.gz"):
         Extractor.load()
+
+
+def test_a_term_does_not_begin_or_end_with_an_emoji():
+    review = Review("👍🏽 lid, good 😀")
+    (window,) = Rule.splitter(review)
+    link = Link(
+        (0, window.forms.index(",") + 1), (window.forms.index("good"), len(window.forms)), 1
+    )
+    assert words_of(decode(review, [(window, Findings(links=[link]))])) == [("lid", "good")]

@@ -50,7 +50,7 @@ def _review(review: Review, results: list[dict[str, Any]]) -> Review:
             value = result["value"]
             if len(value["labels"]) != 1:
                 raise ValueError(f"a region needs one label, but has {value['labels']}")
-            mark = markup.Mark(value["start"], value["end"], value["labels"][0])
+            mark = markup.Mark(int(value["start"]), int(value["end"]), value["labels"][0])
             if "text" in value:
                 mark = markup.verified(review.text, mark, value["text"], readings)
             marks[result["id"]] = mark

@@ -24,17 +24,22 @@ def read(path: Path) -> Iterator[Review]:
     for number, line in numbered_lines(path):
         with located(path, number, line), shaped("", "a Prodigy task"):
             task = loads(line)
-            if task["answer"] == "accept":
-                yield _review(task)
-            else:
-                declined += 1
+            match task["answer"].strip().lower():
+                case "accept":
+                    yield _review(task)
+                case "reject" | "ignore":
+                    declined += 1
+                case other:
+                    raise ValueError(f"the answer {other!r:.40} is not accept, reject or ignore")
     if declined:
         logger.warning("%s: %d tasks were rejected or ignored, and are left out", path, declined)
 
 
 def _review(task: dict[str, Any]) -> Review:
     spans = task.get("spans", ())
-    marks = {i: markup.Mark(s["start"], s["end"], s["label"]) for i, s in enumerate(spans)}
+    marks = {
+        i: markup.Mark(int(s["start"]), int(s["end"]), s["label"]) for i, s in enumerate(spans)
+    }
 
     def key(relation: dict[str, Any], end: str) -> int | None:
         """`head` and `child` are a span's last token. Newer exports give the span too."""

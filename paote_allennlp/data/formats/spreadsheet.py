@@ -28,7 +28,7 @@ def read(path: Path) -> Iterator[Review]:
             if isinstance(row, ValueError):
                 raise row
             if (review := parse_input(row)).text.strip():
-                key = review.fields.get("id"), review.text
+                key = review.fields.get("id"), " ".join(review.text.split())
             elif key is None:
                 raise ValueError("the first row has no text")
             review, pairs = reviews.setdefault(key, (replace(review, line=number), {}))

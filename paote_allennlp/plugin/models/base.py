@@ -8,12 +8,13 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
-from paote_allennlp.data.calibration import Calibration, Calibrations
+from paote_allennlp.data.calibration import Calibration, Calibrations, calibration_error
 from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.encoder_files import restoring
 from paote_allennlp.plugin.examples import Example
 from paote_allennlp.plugin.metric import ExtractionF1
+from paote_allennlp.plugin.training.calibration import fit
 
 
 class Gold(NamedTuple):
@@ -34,6 +35,8 @@ class PairModel(Model):
     """True for a model that can only `answer`."""
     threshold = 0.5
     """The score that a term or a pair needs. A tagger has no use for it."""
+    is_calibrating = False
+    """While true, each validation fits the scores to its data."""
     calibration_lines: Tensor
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
@@ -73,7 +76,16 @@ class PairModel(Model):
         return output
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return self.f1.get_metric(reset, self.calibrations.found)
+        if not (figures := self.f1.get_metric(reset)):
+            return figures
+        if self.is_calibrating:
+            self.calibration_lines.copy_(torch.tensor([*map(fit, self.f1.verdicts)]))
+        if judged := self.f1.verdicts[0]:
+            scaled = self.calibrations.found
+            figures["calibration_error"] = calibration_error(
+                [verdict._replace(score=scaled(verdict.score)) for verdict in judged]
+            )
+        return figures
 
     @classmethod
     def _load(cls, *args: Any, **kwargs: Any) -> Model:

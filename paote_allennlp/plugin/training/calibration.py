@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from scipy.optimize import minimize
 from scipy.special import xlogy
@@ -31,8 +30,11 @@ def fit(judged: Sequence[Verdict]) -> Calibration:
 
 @TrainerCallback.register("calibrate")
 class Calibrate(TrainerCallback):
-    """Runs between an epoch's validation and its checkpoint, so the fit stays with its weights."""
+    """The model fits as it validates, so each checkpoint holds the fit for its own weights."""
 
-    def on_epoch(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
-        model = trainer.model
-        model.calibration_lines.copy_(torch.tensor([fit(judged) for judged in model.f1.verdicts]))
+    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        super().on_start(trainer, *args, **kwargs)
+        trainer.model.is_calibrating = True
+
+    def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        trainer.model.is_calibrating = False
