@@ -31,9 +31,10 @@ def bare_words_a_second(
 
     segmenter = Segmenter()
     texts = [r.text[s[0].start : s[-1].end] for r in reviews for s in segmenter.sentences(r)]
-    texts.sort(key=len)
-    batches = list(chunked(texts, batch_size))[:: max(1, len(texts) // _BASELINE_SENTENCES)]
     tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder)
+    texts.sort(key=lambda text: len(tokenizer.tokenize(text)))
+    stride = max(1, len(texts) // _BASELINE_SENTENCES)
+    batches = list(chunked(texts, batch_size))[stride // 2 :: stride]
     inputs = [tokenizer(b, padding=True, truncation=True, return_tensors="pt") for b in batches]
     optimizer = torch.optim.AdamW(model.train(train).parameters(), lr=1e-5)
 

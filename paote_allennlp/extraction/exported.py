@@ -28,6 +28,7 @@ import onnxruntime
 
 Arrays = dict[str, NDArray[Any]]
 
+_CPU_FLAGS = Path("/proc/cpuinfo")
 _GPU = "CUDAExecutionProvider"
 
 
@@ -72,8 +73,10 @@ class _Backend:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would remember a plan for every shape of batch.
-        # Without this, int8 products can saturate on a processor that lacks VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # On an x86 processor without VNNI, the fast int8 products can saturate. The exact ones
+        # take almost twice as long.
+        if not (_CPU_FLAGS.exists() and "_vnni" in _CPU_FLAGS.read_text()):
+            options.add_session_config_entry("session.x64quantprecision", "1")
         gpu = [_GPU] if _GPU in onnxruntime.get_available_providers() else []
         path = self._folder / f"{graph}.onnx"
         try:
