@@ -55,7 +55,7 @@ class Tables:
         columns = _METRICS | {m: title for m, title in _FURTHER.items() if m in measured}
         rows = [
             [f"`{Path(config).stem}`", dataset, str(len(runs))]
-            + [_spread(self._scores(config, dataset, metric)) for metric in columns]
+            + [_spread(self._scores(config, dataset, metric), len(runs)) for metric in columns]
             for (config, dataset), runs in ours.items()
         ]
         return _table(["Config", "Data", "Seeds", *columns.values()], rows)
@@ -91,10 +91,12 @@ def _beside(ours: float | None, theirs: float | None) -> str:
     return mine if theirs is None else f"{mine} ({theirs + 1e-9:.2f})"  # Halves round up.
 
 
-def _spread(scores: Sequence[float]) -> str:
-    if len(scores) > 1:
-        return f"{fmean(scores):.2f} ± {stdev(scores):.2f}"
-    return f"{scores[0]:.2f}" if scores else ""
+def _spread(scores: Sequence[float], seeds: int) -> str:
+    if not scores:
+        return ""
+    deviation = f" ± {stdev(scores):.2f}" if len(scores) > 1 else ""
+    part = f" ({len(scores)} of the seeds)" if len(scores) < seeds else ""
+    return f"{fmean(scores):.2f}{deviation}{part}"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

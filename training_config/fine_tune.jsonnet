@@ -1,9 +1,9 @@
 // Goes on from the archive that PAOTE_MODEL names, whatever its model and its encoder.
 (import 'template.libsonnet') {
-  batch_size: 8,
-  epochs: 8,
-  lr: 3e-4,
-  encoder_lr: 4e-5,
+  batch_size: 4,
+  epochs: 12,
+  lr: 5e-4,
+  encoder_lr: 6e-5,
   weight_decay: 0.01,
   dev_share: 0.2,
 
@@ -11,5 +11,6 @@
   dataset_reader: base { dev_share: $.dev_share },
   vocabulary: { type: 'extend', directory: base.archive },
   model: base,
-  trainer+: { callbacks+: [{ type: 'before_and_after' }] },
+  // A handful of dev reviews is too noisy to stop early on.
+  trainer+: { patience: null, callbacks+: [{ type: 'before_and_after' }] },
 }
