@@ -14,7 +14,7 @@ from paote_allennlp.data.files import DataError
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings
-from paote_allennlp.plugin.hardware import best_device
+from paote_allennlp.plugin.hardware import best_device, limit_kernel_caches
 from paote_allennlp.plugin.models.base import PairModel
 from paote_allennlp.plugin.reader import ReviewReader
 from paote_allennlp.text.windows import Window
@@ -25,6 +25,7 @@ class TorchBackend:
     workers = 1  # torch spreads each batch over the cores itself.
 
     def __init__(self, model: PairModel, reader: ReviewReader) -> None:
+        limit_kernel_caches()
         self.splitter = reader.splitter
         self.needs_aspects = model.needs_aspects
         self.calibrations = model.calibrations
