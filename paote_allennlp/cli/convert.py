@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError, atomic, atomic_folder, refuse_to_overwrite
-from paote_allennlp.data.formats import FORMATS, brat, doccano, label_studio
-from paote_allennlp.data.json_text import dumps
+from paote_allennlp.data.files import (
+    DataError,
+    atomic_folder,
+    refuse_existing,
+    refuse_to_overwrite,
+)
+from paote_allennlp.data.formats import FORMATS, brat, doccano, jsonl, label_studio
 from paote_allennlp.data.records import Review
 
 _TOOLS = {"label_studio": label_studio, "doccano": doccano, "brat": brat}
@@ -28,9 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     refuse_to_overwrite(args.output, args.data)
-    if args.to and args.output.exists():
-        raise DataError(f"{args.output} already exists; name a new folder")
-    if not args.to and args.output.suffix.lower() != ".jsonl":
+    if args.to:
+        refuse_existing(args.output)
+    elif args.output.suffix.lower() != ".jsonl":
         raise DataError("the output's name must end in .jsonl, unless --to names a tool")
     reviews = datasets.load(args.data, args.format)
     if args.least_sure is not None:
@@ -39,8 +43,7 @@ def run(args: Namespace) -> None:
         reviews = [review for review in reviews if review.text.strip()]
         _write_folder(args.output, _TOOLS[args.to].files(reviews))
     else:
-        with atomic(args.output) as draft:
-            draft.write_bytes("".join(dumps(review.to_json()) for review in reviews).encode())
+        jsonl.write(args.output, reviews)
     pairs = sum(len(review.pairs or ()) for review in reviews)
     print(f"Wrote {len(reviews):,} reviews and {pairs:,} pairs to {args.output}", file=sys.stderr)
 

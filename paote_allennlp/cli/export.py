@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError
+from paote_allennlp.data.files import refuse_existing
 from paote_allennlp.data.inputs import read_whole
 
 _REVIEWS = 200
@@ -24,8 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.output.exists():
-        raise DataError(f"{args.output} already exists; name a new folder")
+    refuse_existing(args.output)
     if args.reviews:
         reviews = list(islice(read_whole(args.reviews), _REVIEWS))
     else:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data.files import DataError
+from paote_allennlp.data.files import refuse_existing
 from paote_allennlp.text.pool import pooled_sentences
 
 
@@ -16,8 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.output.exists():
-        raise DataError(f"{args.output} already exists; name a new folder")
+    refuse_existing(args.output)
     # Imported here, so that other commands start without torch.
     from paote_allennlp.plugin.training.post_training import post_train
 

@@ -6,8 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data import datasets, json_text
-from paote_allennlp.data.files import DataError, atomic, claim
+from paote_allennlp.data import datasets
+from paote_allennlp.data.files import DataError, claim
+from paote_allennlp.data.formats import jsonl
 from paote_allennlp.extraction.resuming import job_name
 from paote_allennlp.text.pool import pooled_sentences
 
@@ -66,8 +67,7 @@ def _label(args: Namespace, teachers: list[Path], labels: Path) -> None:
     print(f"{len(sure):,} are beyond doubt, and {paired:,} of those hold a pair.")
     if not paired:
         raise DataError("the teacher is sure of no pair; give more labels, or lower --certainty")
-    with atomic(labels) as draft:
-        draft.write_bytes("".join(json_text.dumps(review.to_json()) for review in sure).encode())
+    jsonl.write(labels, sure)
 
 
 def _train(config: Path, dataset: str, folder: Path) -> Path:

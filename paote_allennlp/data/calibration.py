@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paote_allennlp.data.records import Review
+from paote_allennlp.data.scoring import links
 
 _BINS = 10
 _EDGE = 1e-6
@@ -48,7 +49,7 @@ class Calibrations(NamedTuple):
 def verdicts(gold: Review, predicted: Review) -> list[Verdict]:
     if gold.pairs is None:
         return []
-    wanted = {(pair.aspect, pair.opinion) for pair in gold.pairs}
+    wanted = links(gold)
     return [
         Verdict(pair.score, (pair.aspect, pair.opinion) in wanted)
         for pair in predicted.pairs or ()

@@ -81,6 +81,11 @@ def refuse_to_overwrite(output: str | Path, *inputs: str | Path) -> None:
             raise DataError(f"{output} is also an input; choose another output file")
 
 
+def refuse_existing(folder: Path) -> None:
+    if folder.exists():
+        raise DataError(f"{folder} already exists; name a new folder")
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Gives a draft to write. It replaces `path` only when the block ends without an error."""

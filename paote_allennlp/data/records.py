@@ -42,6 +42,10 @@ class Pair:
     category: str | None = None
     score: float | None = None
 
+    @property
+    def stated(self) -> list[Span]:
+        return [side for side in (self.aspect, self.opinion) if side]
+
     def to_json(self) -> dict[str, Any]:
         details = {"polarity": self.polarity, "category": self.category, "score": self.score}
         return {
@@ -69,7 +73,7 @@ class Review:
     def excerpt(self, start: int, end: int) -> "Review":
         """A part of the text, with the labels that lie wholly within it."""
         text = self.text[start:end]
-        sides = [side for pair in self.pairs or () for side in (pair.aspect, pair.opinion)]
+        sides = [side for pair in self.pairs or () for side in pair.stated]
         moved: dict[Span | None, Span | None] = {None: None} | {
             span: Span.of(text, span.start - start, span.end - start)
             for span in distinct([*(self.aspects or ()), *(self.opinions or ()), *sides])

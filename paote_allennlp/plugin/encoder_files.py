@@ -3,6 +3,8 @@
 import hashlib
 import json
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, Optional
@@ -17,6 +19,15 @@ FOLDER = "encoders"
 
 restoring = ContextVar("restoring", default=False)
 """True while a trained model is being loaded, when the base weights are not needed."""
+
+
+@contextmanager
+def without_base_weights() -> Iterator[None]:
+    token = restoring.set(True)
+    try:
+        yield
+    finally:
+        restoring.reset(token)
 
 
 class EncoderFiles(NamedTuple):

@@ -40,14 +40,14 @@ def write_page(pile: Pile, title: str, path: Path) -> None:
         for view in levels
         for topic in view["topics"]
     }
-    numbers = {id(source): number for number, source in enumerate(pile.sources)}
+    numbers = {source: number for number, source in enumerate(pile.sources)}
     data = {
         "products": [name for name, _ in piles],
         "minScores": MIN_SCORES,
         "views": views,
         "sentences": [
             {
-                "review": numbers[id(mention.source)],
+                "review": numbers[mention.source],
                 "topic": mention.topic,
                 "polarity": mention.polarity,
                 "score": mention.score,

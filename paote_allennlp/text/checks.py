@@ -53,7 +53,7 @@ def summary(reviews: Sequence[Review], split: Sequence[Sequence[Window]], reach:
     )
     reached = sum(
         not _pair_problem(pair, windows, reach)
-        and not any(_term_problem(review, side, windows, reach) for side in _sides(pair))
+        and not any(_term_problem(review, side, windows, reach) for side in pair.stated)
         for review, windows in zip(reviews, split, strict=True)
         for pair in review.pairs or ()
     )
@@ -71,7 +71,7 @@ def problems(
         where = place(review, number)
         for problem, what in _in_review(review, windows, reach):
             found[problem].append(f"{where}: {what!r:.80}")
-        labels = {(*(text_key(s.text) for s in _sides(p)), p.polarity) for p in review.pairs or ()}
+        labels = {(*(text_key(s.text) for s in p.stated), p.polarity) for p in review.pairs or ()}
         first, first_labels = earlier.setdefault(key := text_key(review.text), (where, labels))
         if key and labels is not first_labels:
             found[_REPEAT if labels == first_labels else _CONTRADICTION].append(f"{where}: {first}")
@@ -97,7 +97,7 @@ def _in_review(
             yield problem, span.text
     polarities: dict[object, str | None] = {}
     for pair in review.pairs or ():
-        words = " / ".join(side.text for side in _sides(pair))
+        words = " / ".join(side.text for side in pair.stated)
         if problem := _pair_problem(pair, windows, reach):
             yield problem, words
         key = pair.aspect, pair.opinion, pair.category
@@ -125,7 +125,3 @@ def _pair_problem(pair: Pair, windows: Iterable[Window], reach: Reach) -> Proble
         return None if reach.learns_implicit else _IMPLICIT
     is_held = any(window.holds(pair.aspect) and window.holds(pair.opinion) for window in windows)
     return None if is_held else _LONG_PAIR
-
-
-def _sides(pair: Pair) -> list[Span]:
-    return [side for side in (pair.aspect, pair.opinion) if side]

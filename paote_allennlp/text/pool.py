@@ -91,7 +91,7 @@ def _without(
         if not any(is_banned):
             kept.append(review)
         # A pair with no stated side could belong to any sentence.
-        elif all(pair.aspect or pair.opinion for pair in review.pairs or ()):
+        elif all(pair.stated for pair in review.pairs or ()):
             for cut, run in groupby(zip(is_banned, sentences, strict=True), lambda both: both[0]):
                 words = [word for _, sentence in run for word in sentence]
                 kept += [] if cut else [review.excerpt(words[0].start, words[-1].end)]

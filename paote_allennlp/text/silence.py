@@ -22,5 +22,5 @@ def invented(silent: Sequence[Span], predicted: Review) -> Iterable[bool]:
 
 
 def _has_pair(sentence: Span, review: Review) -> bool:
-    stated = ([side for side in (p.aspect, p.opinion) if side] for p in review.pairs or ())
+    stated = (pair.stated for pair in review.pairs or ())
     return any(not sides or any(map(sentence.overlaps, sides)) for sides in stated)

@@ -78,7 +78,7 @@ def _placed(text: str, single: list[int], ends: list[int], label: str, stored: s
 def _lines(document: Review, name: str) -> Iterator[Review]:
     """Lines that a term or a pair joins stay together."""
     groups = [[term] for term in (*(document.aspects or ()), *(document.opinions or ()))]
-    groups += [[s for s in (p.aspect, p.opinion) if s] for p in document.pairs or ()]
+    groups += [pair.stated for pair in document.pairs or ()]
     if not all(groups):
         yield replace(document, fields={"id": name})
         return

@@ -22,8 +22,7 @@ def likeness(cells: Any, options: ReadOptions) -> tuple[bool, int]:
     """How much a row looks like the header: whether it names the text, and how much else."""
     if isinstance(cells, ValueError):
         return False, 0
-    chosen = {plain_name(name): role for role, name in options.columns.items()}
-    roles = {chosen.get(plain_name(cell)) or column_of(cell) for cell in cells} - {None}
+    roles = {*_roles(cells, options)} - {None}
     return "text" in roles, len(roles)
 
 
@@ -39,6 +38,7 @@ def named_rows(source: str, rows: Iterable[Numbered], options: ReadOptions) -> I
         raise DataError(f"{source}, line {start}: {header}")
     names = ["" if cell is None else str(cell).strip() for cell in header]
     check_columns(source, names, options)
+    roles = _roles(names, options)
     for number, cells in rows:
         if number <= start or cells == header:
             continue
@@ -48,7 +48,7 @@ def named_rows(source: str, rows: Iterable[Numbered], options: ReadOptions) -> I
             cause = f"the row has {len(cells)} cells for {len(names)} columns"
             yield number, ValueError(f"{cause}; put quotes around a text that holds the separator")
         else:
-            yield number, _fields(names, cells, options)
+            yield number, _fields(names, roles, cells)
 
 
 def check_columns(source: str, names: Sequence[str], options: ReadOptions) -> None:
@@ -84,11 +84,16 @@ def json_value(value: Any) -> Any:
     return str(value)
 
 
-def _fields(names: Sequence[str], cells: Sequence[Any], options: ReadOptions) -> dict[str, Any]:
+def _roles(names: Sequence[Any], options: ReadOptions) -> list[str | None]:
     chosen = {plain_name(name): role for role, name in options.columns.items()}
+    return [chosen.get(plain_name(name)) or column_of(name) for name in names]
+
+
+def _fields(
+    names: Sequence[str], roles: Sequence[str | None], cells: Sequence[Any]
+) -> dict[str, Any]:
     fields = {}
-    for name, cell in zip(names, [*cells, *[None] * len(names)], strict=False):
-        role = chosen.get(plain_name(name)) or column_of(name)
+    for name, role, cell in zip(names, roles, [*cells, *[None] * len(names)], strict=False):
         value = None if cell == "" else json_value(cell)
         if role not in ("text", None) and isinstance(value, str):
             value = value.strip() or None

@@ -11,7 +11,7 @@ from torch import Tensor
 from paote_allennlp.data.calibration import Calibration, Calibrations, calibration_error
 from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings
-from paote_allennlp.plugin.encoder_files import restoring
+from paote_allennlp.plugin.encoder_files import without_base_weights
 from paote_allennlp.plugin.examples import Example
 from paote_allennlp.plugin.metric import ExtractionF1
 from paote_allennlp.plugin.training.calibration import fit
@@ -89,8 +89,5 @@ class PairModel(Model):
 
     @classmethod
     def _load(cls, *args: Any, **kwargs: Any) -> Model:
-        token = restoring.set(True)
-        try:
+        with without_base_weights():
             return super()._load(*args, **kwargs)
-        finally:
-            restoring.reset(token)

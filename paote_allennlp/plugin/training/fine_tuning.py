@@ -17,7 +17,7 @@ from torch import Tensor
 
 from paote_allennlp.data.files import DataError, atomic
 from paote_allennlp.extraction.findings import LabelNames
-from paote_allennlp.plugin.encoder_files import FOLDER, restoring, stored_path
+from paote_allennlp.plugin.encoder_files import FOLDER, stored_path, without_base_weights
 from paote_allennlp.plugin.modules.labels import label_names
 
 TYPE = "fine_tuned"
@@ -69,15 +69,13 @@ class FineTunedModel(Model):
         base = _base(archive, serialization_dir)
         params = Params(base["model"])
         remove_weights_related_keys_from_params(params)
-        token = restoring.set(True)
-        try:
+        with without_base_weights():
             model = Model.from_params(params, vocab=vocab, serialization_dir=serialization_dir)
-        finally:
-            restoring.reset(token)
         if (start := Path(serialization_dir, _START)).exists():
             weights = model.state_dict()
+            before, after = LabelNames(*base["labels"]), label_names(vocab)
             for name, old in torch.load(start, "cpu", weights_only=True).items():
-                _inherit(weights[name], old, LabelNames(*base["labels"]), label_names(vocab), name)
+                _inherit(weights[name], old, before, after, name)
         return model
 
 
