@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from allennlp.modules import ConditionalRandomField
 
 from paote_allennlp.plugin.modules.markers import moved, with_markers
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, chain_of, tagged_terms
@@ -22,6 +23,21 @@ def test_viterbi_equals_the_stock_one(seed):
     paths = chain_of(crf).viterbi(emissions.double().numpy(), mask.numpy())
     stock = [tags + [0] * (9 - len(tags)) for tags, _ in crf.viterbi_tags(emissions, mask)]
     assert paths.tolist() == stock
+
+
+@pytest.mark.parametrize("lengths", [[1], [2, 1], [9, 1, 4, 9, 2], [16, 7], [3, 70]])
+def test_the_likelihood_and_its_gradients_equal_the_stock_ones(lengths):
+    crf, emissions, mask = random_case(0, lengths)
+    stock = ConditionalRandomField(5)
+    stock.load_state_dict(crf.state_dict())
+    tags = torch.randint(5, mask.shape)
+
+    def outcome(model):
+        likelihood = model(emissions.requires_grad_(), tags, mask)
+        weights = [emissions, model.start_transitions, model.transitions, model.end_transitions]
+        return likelihood, torch.autograd.grad(likelihood, weights, materialize_grads=True)
+
+    torch.testing.assert_close(outcome(crf), outcome(stock), atol=1e-3, rtol=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))

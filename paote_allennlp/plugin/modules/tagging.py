@@ -9,6 +9,32 @@ from torch import Tensor
 
 from paote_allennlp.extraction.crf import Chain, tag_names
 from paote_allennlp.extraction.findings import Term
+from paote_allennlp.plugin.modules.indexing import select
+
+_IMPOSSIBLE = 1e4
+
+
+class ParallelCrf(ConditionalRandomField):
+    """The stock likelihood without its loop over the words, whose tiny steps starve a GPU."""
+
+    def _input_likelihood(self, logits: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
+        # (batch, words, from, to): each word's step. The padding's stays where it is.
+        stay = (torch.eye(self.num_tags, device=logits.device) - 1) * _IMPOSSIBLE
+        first = self.start_transitions.expand(1, self.num_tags, -1)
+        moves = torch.cat([first, transitions.expand(logits.size(1) - 1, -1, -1)])
+        steps = torch.where(mask[..., None, None], moves + logits[:, :, None], stay)
+        while steps.size(1) > 1:
+            if steps.size(1) % 2:
+                steps = torch.cat([steps, stay.expand(len(steps), 1, -1, -1)], 1)
+            steps = (steps[:, ::2, :, :, None] + steps[:, 1::2, None]).logsumexp(3)
+        return (steps[:, 0, 0] + self.end_transitions).logsumexp(-1)
+
+    def _joint_likelihood(
+        self, logits: Tensor, transitions: Tensor, tags: Tensor, mask: Tensor
+    ) -> Tensor:
+        moves = [self.start_transitions[tags[:, :1]], transitions[tags[:, :-1], tags[:, 1:]]]
+        steps = torch.cat(moves, 1) + logits.gather(2, tags[..., None])[..., 0]
+        return (steps * mask).sum(1) + self.end_transitions[select(tags, mask.sum(1) - 1)]
 
 
 class Tagger(torch.nn.Module):
@@ -18,7 +44,7 @@ class Tagger(torch.nn.Module):
         super().__init__()
         names = dict(enumerate(tag_names(kinds)))
         self.projection = torch.nn.Linear(input_dim, len(names) + labels)
-        self.crf = ConditionalRandomField(len(names), allowed_transitions("BIO", names))
+        self.crf = ParallelCrf(len(names), allowed_transitions("BIO", names))
         # The stock random start is large, and at a low learning rate it never wears off.
         for scores in (self.crf.transitions, self.crf.start_transitions, self.crf.end_transitions):
             torch.nn.init.zeros_(scores)
