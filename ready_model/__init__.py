@@ -1,0 +1,1 @@
+"""Builds the ready English model: `python -m ready_model.build`."""

@@ -1,0 +1,59 @@
+"""Rebuilds the ready model and its card: `python -m ready_model.build REVIEWS...`.
+
+It resumes after a kill. It needs a GPU, or some days of two cores.
+"""
+
+import argparse
+from pathlib import Path
+
+from paote_allennlp.cli.main import main as paote
+from paote_allennlp.data.files import atomic_folder
+from paote_allennlp.data.formats import jsonl
+from paote_allennlp.data.records import Review
+from paote_allennlp.text.pool import pooled_sentences
+from ready_model import encoder, gold
+from ready_model.variants import Variants
+
+RUN = Path("runs/ready")
+DATA = RUN / "data"
+ARCHIVE = RUN / "distilled/student/model.tar.gz"
+_CONFIGS = Path("ready_model")
+_BASE, _LAYERS, _NEURONS = "sentence-transformers/all-MiniLM-L6-v2", 4, 1024
+_VARIANTS = 110_000
+_CERTAINTY = 0.4
+
+
+def prepare(reviews: list[Path]) -> None:
+    labelled = gold.gold()
+    with atomic_folder(DATA) as draft:
+        (draft / "fan").mkdir()
+        jsonl.write(draft / "fan/train.jsonl", labelled.fan)
+        jsonl.write(draft / "fan/dev.jsonl", labelled.dev)
+        jsonl.write(draft / "others.jsonl", labelled.others)
+        real, _ = pooled_sentences([*map(str, reviews)], gold.DOMAINS)
+        variants = Variants([*real, *labelled.texts])
+        made = [*variants.of(labelled.texts, _VARIANTS), *variants.of(real, _VARIANTS // 3)]
+        used = {review.text for review in (*labelled.fan, *labelled.others)}
+        texts = [*real, *made, *(text for text in labelled.texts if text not in used)]
+        # A variant can happen to spell a test sentence.
+        jsonl.write(draft / "raw.jsonl", map(Review, gold.untested(texts)))
+
+
+def distil(processes: int) -> None:
+    if not (RUN / "encoder").exists():
+        encoder.shrink(_BASE, _LAYERS, _NEURONS, RUN / "encoder")
+    student, pool = _CONFIGS / "student.jsonnet", f"{DATA / 'fan'}+{DATA / 'others.jsonl'}"
+    options = f"--teacher={_CONFIGS / 'teacher.jsonnet'}", f"--output={RUN / 'distilled'}"
+    limits = f"--certainty={_CERTAINTY}", f"--processes={processes}"
+    paote(["self-train", str(student), pool, str(DATA / "raw.jsonl"), *options, *limits])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reviews", type=Path, nargs="+", help="files of raw reviews")
+    parser.add_argument("--processes", type=int, default=1, help="how many label at once")
+    args = parser.parse_args()
+    if not DATA.exists():
+        prepare(args.reviews)
+    if not ARCHIVE.exists():
+        distil(args.processes)

@@ -1,0 +1,23 @@
+"""The student's starting weights: the lower layers of a small encoder, with fewer neurons."""
+
+from pathlib import Path
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from paote_allennlp.data.files import atomic_folder
+
+
+@torch.no_grad()
+def shrink(name: str, layers: int, neurons: int, output: Path) -> None:
+    """Each layer of a BERT-like encoder keeps the feed-forward neurons with the largest weights."""
+    model = AutoModel.from_pretrained(name, num_hidden_layers=layers, dtype=torch.float32)
+    for layer in model.encoder.layer:
+        up, down = layer.intermediate.dense, layer.output.dense
+        kept = (up.weight.norm(dim=1) * down.weight.norm(dim=0)).topk(neurons).indices
+        up.weight.data, up.bias.data = up.weight[kept], up.bias[kept]
+        down.weight.data = down.weight[:, kept]
+    model.config.intermediate_size = neurons
+    with atomic_folder(output) as draft:
+        model.save_pretrained(draft)
+        AutoTokenizer.from_pretrained(name).save_pretrained(draft)
