@@ -16,6 +16,10 @@ class Job(NamedTuple):
     dataset: str
     seed: int
 
+    @property
+    def is_search(self) -> bool:
+        return Path(self.config).parent.name == "search"
+
 
 def read_results() -> dict[Job, dict[str, Any]]:
     rows = map(json.loads, RESULTS.read_text().splitlines() if RESULTS.exists() else [])

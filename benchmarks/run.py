@@ -2,7 +2,8 @@
 
 A line is `CONFIG DATASET SEED`. A job runs from a clean copy of the commit at which it began, and
 resumes from its last epoch after a kill. The queue is read again after each job, and several
-runners can share it. Delete a line of results.jsonl to have it run again.
+runners can share it. Delete a line of results.jsonl to have it run again. A config in a folder
+named `search` is scored on dev data alone.
 """
 
 import argparse
@@ -20,7 +21,10 @@ from benchmarks.results import Job, read_results, record
 from paote_allennlp.data.files import DataError, atomic, located, numbered_lines
 
 RUNS = Path("runs/benchmarks")
-_TICK_SECONDS = 2.0
+SELF_TRAINED = "training_config/spanmlt_self_trained.jsonnet"
+"""Its teachers are three seeds of the best recipe, which must have run first."""
+_TEACHER = "training_config/spanmlt.jsonnet"
+_TICK_SECONDS = 1.0
 
 
 def read_queue(path: Path) -> list[Job]:
@@ -41,33 +45,44 @@ class Run:
         self.job = job
         name = job.config.removeprefix("training_config/").removesuffix(".jsonnet")
         self.folder = RUNS / "-".join([name, job.dataset, str(job.seed)]).replace("/", "_")
-        self.train = self.folder / "train"
+        self.train = self.folder / ("self/student" if job.config == SELF_TRAINED else "train")
+        self.archive = self.train / "model.tar.gz"
         self.state: dict[str, Any] = {}
 
-    def complete(self, lock: IO[str]) -> None:
+    def complete(self, lock: IO[str], checkpoints: bool) -> None:
         self._begin_or_resume()
         if not self.state.get("trained"):
-            config = self.folder / "source" / self.job.config
-            resumable = any(self.train.glob("model_state_*.th"))
-            if not resumable:
-                shutil.rmtree(self.train, ignore_errors=True)
-            self._allennlp(lock, "train", config, "-s", self.train, *["--recover"] * resumable)
+            self._call(lock, *self._training(checkpoints))
             self._save(trained=True)
         minutes = round(self.state["seconds"] / 60, 1)
-        test = self.folder / "test.json"
-        data = f"{self.job.dataset}:test"
-        self._allennlp(lock, "evaluate", self.train / "model.tar.gz", data, "--output-file", test)
+        scores = {"dev": _percentages(self.train / "metrics.json", prefix="best_validation_")}
+        if not self.job.is_search:
+            test, data = self.folder / "test.json", f"{self.job.dataset}:test"
+            self._call(lock, "allennlp", "evaluate", self.archive, data, "--output-file", test)
+            scores["test"] = _percentages(test)
         record(
             self.job,
             commit=self.state["commit"],
             minutes=minutes,
             threads=int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
-            dev=_percentages(self.train / "metrics.json", prefix="best_validation_"),
-            test=_percentages(test),
+            gpu="peak_gpu_0_memory_MB" in (self.train / "metrics.json").read_text(),
+            **scores,
         )
         (self.folder / "state.json").unlink()
         for weights in self.train.glob("*.th"):
             weights.unlink()  # The archive has the best ones.
+
+    def _training(self, checkpoints: bool) -> list[str | Path]:
+        config = self.folder / "source" / self.job.config
+        if self.job.config == SELF_TRAINED:
+            reviews = sorted(Path(os.environ.get("PAOTE_DATA_DIR", ""), "reviews").glob("*"))
+            teachers = (Run(Job(_TEACHER, self.job.dataset, seed)).archive for seed in (1, 2, 3))
+            options = [f"--teacher={teacher}" for teacher in teachers]
+            options += [f"--output={self.train.parent}", "--certainty=0.5"]
+            return ["paote_allennlp", "self-train", config, self.job.dataset, *reviews, *options]
+        mode = "--recover" if any(self.train.glob("model_state_*.th")) else "--force"
+        saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
+        return ["allennlp", "train", config, "-s", self.train, mode, "-o", saving]
 
     def _begin_or_resume(self) -> None:
         if (self.folder / "state.json").exists():
@@ -82,14 +97,15 @@ class Run:
         subprocess.run(["tar", "-xC", self.folder / "source"], input=files, check=True)
         self._save(commit=commit, seconds=0.0, trained=False)
 
-    def _allennlp(self, lock: IO[str], *arguments: str | Path) -> None:
+    def _call(self, lock: IO[str], *arguments: str | Path) -> None:
         environment = os.environ | {
             "PYTHONPATH": str((self.folder / "source").resolve()),
             "PAOTE_DATASET": self.job.dataset,
             "PAOTE_SEED": str(self.job.seed),
             "PAOTE_ENCODER": "",
+            "TQDM_MININTERVAL": "10",
         }
-        command = [sys.executable, "-P", "-m", "allennlp", *arguments, "--file-friendly-logging"]
+        command = [sys.executable, "-P", "-m", *arguments]
         # The child holds the lock too, in case it outlives a killed runner.
         with (
             (self.folder / "log.txt").open("a") as log,
@@ -120,7 +136,7 @@ def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
     }
 
 
-def run_queue(queue: Path) -> int:
+def run_queue(queue: Path, checkpoints: bool) -> int:
     """Returns the number of jobs that failed."""
     RUNS.mkdir(parents=True, exist_ok=True)
     failed: set[Job] = set()
@@ -135,7 +151,7 @@ def run_queue(queue: Path) -> int:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 taken.clear()  # By the end of this job, another runner may have died.
                 print("started", *job, flush=True)
-                run.complete(lock)
+                run.complete(lock, checkpoints)
                 print("done", json.dumps(read_results()[job]), flush=True)
             except BlockingIOError:
                 taken.add(job)
@@ -147,7 +163,11 @@ def run_queue(queue: Path) -> int:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("queue", type=Path)
+    parser.add_argument(
+        "--no-checkpoints", action="store_true", help="on a GPU, saving an epoch outlasts it"
+    )
+    args = parser.parse_args()
     try:
-        sys.exit(bool(run_queue(parser.parse_args().queue)))
+        sys.exit(bool(run_queue(args.queue, not args.no_checkpoints)))
     except (DataError, FileNotFoundError) as error:
         sys.exit(f"error: {error}")

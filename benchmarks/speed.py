@@ -29,6 +29,7 @@ def bare_words_a_second(
     import torch
     from transformers import AutoModel, AutoTokenizer, BatchEncoding
 
+    device = "cuda" if torch.cuda.is_available() else "cpu"
     segmenter = Segmenter()
     texts = [r.text[s[0].start : s[-1].end] for r in reviews for s in segmenter.sentences(r)]
     tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder)
@@ -36,15 +37,16 @@ def bare_words_a_second(
     stride = max(1, len(texts) // _BASELINE_SENTENCES)
     batches = list(chunked(texts, batch_size))[stride // 2 :: stride]
     inputs = [tokenizer(b, padding=True, truncation=True, return_tensors="pt") for b in batches]
-    optimizer = torch.optim.AdamW(model.train(train).parameters(), lr=1e-5)
+    optimizer = torch.optim.AdamW(model.to(device).train(train).parameters(), lr=1e-5)
 
     def step(batch: BatchEncoding) -> None:
         with torch.set_grad_enabled(train):
-            hidden = model(**batch).last_hidden_state
+            hidden = model(**batch.to(device)).last_hidden_state
         if train:
             hidden.square().mean().backward()
             optimizer.step()
             optimizer.zero_grad()
+        hidden[0, 0, 0].item()  # Waits for a GPU.
 
     step(inputs[0])
     start = time.perf_counter()

@@ -27,7 +27,7 @@ class Tables:
     def __init__(self) -> None:
         self._runs: dict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
         for job, row in read_results().items():
-            self._runs[job.config, job.dataset].append(row["test"])
+            self._runs[job.config, job.dataset].append(row["dev" if job.is_search else "test"])
 
     def page(self) -> str:
         published = json.loads(Path("benchmarks/published.json").read_text())

@@ -1,5 +1,7 @@
 // What every config shares. A config extends this object, and sets `model` and the hidden fields.
 local variable(name, default) = if std.extVar(name) == '' then default else std.extVar(name);
+local pattern(depth) =
+  '\\.transformer\\.' + if depth == 0 then 'embeddings' else 'encoder\\.layer\\.%d\\.' % (depth - 1);
 
 {
   default_dataset:: 'starter',
@@ -8,9 +10,13 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
   epochs:: 10,
   lr:: 5e-4,
   encoder_lr:: self.lr,
+  // Each of a 12-layer transformer's layers learns at this share of the rate of the one above it.
+  layer_decay:: 1.0,
   weight_decay:: 0.0,
   // Of the training split, where a dataset has no dev split.
   dev_share:: 0.1,
+  // Of a pool's training data, for its first member.
+  first_share:: 0.0,
   // Further keys for the transformer's embedder.
   transformer:: {},
 
@@ -35,6 +41,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
     type: 'paote',
     token_indexers: $.indexers,
     dev_share: $.dev_share,
+    first_share: $.first_share,
     convention: std.split($.dataset, '+')[0],
     max_span_width: std.get($.model, 'max_span_width'),
     learns_implicit: $.model.type == 'spanmlt',
@@ -55,7 +62,11 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
       lr: $.lr,
       weight_decay: $.weight_decay,
       parameter_groups: if $.encoder_lr == $.lr then null
-      else [[['\\.transformer\\.'], { lr: $.encoder_lr }]],
+      else if $.layer_decay == 1 then [[['\\.transformer\\.'], { lr: $.encoder_lr }]]
+      else [
+        [[pattern(depth)], { lr: $.encoder_lr * std.pow($.layer_decay, 12 - depth) }]
+        for depth in std.range(0, 12)
+      ],
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
     checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },

@@ -28,12 +28,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--certainty", type=float, default=0.8, help="the score that a label needs (default: 0.8)"
     )
+    parser.add_argument(
+        "--processes", type=int, default=1, help="how many label at once; more help on a GPU"
+    )
 
 
 def run(args: Namespace) -> None:
     teachers = args.teacher or [args.config.with_name("spanmlt.jsonnet")]
-    if not 0.5 <= args.certainty < 1:
-        raise DataError("--certainty must be at least 0.5, and below 1")
+    if not 0 < args.certainty < 1:
+        raise DataError("--certainty must be between 0 and 1")
+    if args.processes < 1:
+        raise DataError("--processes must be at least 1")
     for path in (args.config, *teachers, *args.reviews):
         if not path.is_file():
             raise DataError(f"{path} is not a file")
@@ -62,7 +67,7 @@ def _label(args: Namespace, teachers: list[Path], labels: Path) -> None:
         else teacher
         for number, teacher in enumerate(teachers, start=1)
     ]
-    sure = list(labelled_by(archives, sentences, args.certainty))
+    sure = list(labelled_by(archives, sentences, args.certainty, args.processes))
     paired = sum(bool(review.pairs) for review in sure)
     print(f"{len(sure):,} are beyond doubt, and {paired:,} of those hold a pair.")
     if not paired:

@@ -34,6 +34,7 @@ class EncoderFiles(NamedTuple):
     folder: Path
     unknown_id: int
     marker_id: int
+    mask_id: int = 0
 
 
 def stored_path(source: str, serialization_dir: Optional[str]) -> Path:
@@ -59,5 +60,6 @@ def _store(model_name: str, ids: Path) -> None:
     tokenizer.backend_tokenizer.save(str(ids.with_name("tokenizer.json")))
     marker = tokenizer.eos_token_id if tokenizer.sep_token_id is None else tokenizer.sep_token_id
     unknown = marker if tokenizer.unk_token_id is None else tokenizer.unk_token_id
+    mask = unknown if tokenizer.mask_token_id is None else tokenizer.mask_token_id
     with atomic(ids) as draft:
-        draft.write_text(json.dumps({"unknown_id": unknown, "marker_id": marker}))
+        draft.write_text(json.dumps({"unknown_id": unknown, "marker_id": marker, "mask_id": mask}))

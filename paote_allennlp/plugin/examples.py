@@ -1,12 +1,13 @@
 """Gold labels, window by window."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Optional
 
 from paote_allennlp.data.records import Range, Review, Span
 from paote_allennlp.extraction.decoding import Asked
 from paote_allennlp.extraction.findings import IMPLICIT, Link
+from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Window
 
 
@@ -19,8 +20,7 @@ class Example:
     window: Window
     asked: Asked
     """The gold aspects here, as the TOWE task gives them."""
-    silent: Sequence[Span]
-    """The review's sentences that hold no pair."""
+    segmenter: Segmenter
     convention: Optional[str]
     has_implicit: tuple[bool, bool]
     """Whether the review's source labels implicit aspects, and implicit opinions."""

@@ -14,7 +14,7 @@ from paote_allennlp.data.scoring import Scorer
 from paote_allennlp.extraction.decoding import decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.examples import Example
-from paote_allennlp.text.silence import invented
+from paote_allennlp.text.silence import invented, silent_sentences
 
 
 class _Outcome(NamedTuple):
@@ -62,7 +62,9 @@ class ExtractionF1(Metric):
             if found := [(w.example.window, w.found) for w in windows if w.found is not None]:
                 scorer.add(gold, predicted := decode(gold, found))
                 judged += verdicts(gold, predicted)
-                inventions += invented(windows[0].example.silent, predicted)
+                inventions += invented(
+                    silent_sentences(gold, windows[0].example.segmenter), predicted
+                )
             answers = [(w.example.window, w.example.asked, w.answered) for w in windows]
             scorer.add(gold, answered := decode_answers(gold, answers), aspects_given=True)
             judged_answers += verdicts(gold, answered)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import MetadataField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
@@ -20,7 +21,6 @@ from paote_allennlp.plugin.indexer import TransformerWordsIndexer
 from paote_allennlp.text import checks
 from paote_allennlp.text.pool import pooled_labels
 from paote_allennlp.text.segmenter import Segmenter
-from paote_allennlp.text.silence import silent_sentences
 from paote_allennlp.text.windows import MAX_PIECES, Splitter, Window
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,8 @@ class ReviewReader(DatasetReader):
     itself; as `paote_jsonl`, `paote_fan` and so on, it reads that format alone.
 
     A pool, `A+B:SPLIT`, tells the model each member's convention. For any other data, the model is
-    asked for that of the dataset `convention`.
+    asked for that of the dataset `convention`. In training, a pool's first member is repeated until
+    it makes up `first_share` of the whole.
 
     `max_span_width` and `learns_implicit` only help to list the labels that the model cannot reach.
     """
@@ -52,12 +53,16 @@ class ReviewReader(DatasetReader):
         dev_share: float = 0.1,
         language: str = "en",
         convention: Optional[str] = None,
+        first_share: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        if not 0 <= first_share < 1:
+            raise ConfigurationError("first_share must be at least 0, and below 1")
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self._reach = checks.Reach(max_span_width, learns_implicit)
         self._dev_share = dev_share
+        self._first_share = first_share
         self.convention = convention and datasets.convention(convention)
         self._pieces = [
             indexer.pieces
@@ -82,11 +87,16 @@ class ReviewReader(DatasetReader):
             else [(self.convention, self.reviews(source))]
         )
         examples: list[Example] = []
+        own: list[Example] = []
         for convention, reviews in parts:
             first = examples[-1].review_number + 1 if examples else 0
             examples += self._examples(source, reviews, convention, first)
+            own = own or examples.copy()
         if not examples:
             raise DataError(f"{source} holds no text")
+        if split == "train":
+            wanted = (len(examples) - len(own)) * self._first_share / (1 - self._first_share)
+            examples += own * (round(wanted / len(own)) - 1)
         # The trainer stops all workers when one runs out, so each gets the same number. The metric
         # counts a repeated window once.
         workers = self._distributed_info.world_size if self._distributed_info else 1
@@ -97,14 +107,13 @@ class ReviewReader(DatasetReader):
     def _examples(
         self, source: str, reviews: Sequence[Review], convention: Optional[str], first: int
     ) -> Iterator[Example]:
-        split = [self.splitter(review) for review in reviews]
+        split, segmenter = [self.splitter(review) for review in reviews], self.splitter.segmenter
         self._check(source, reviews, split)
         pairs = [pair for review in reviews for pair in review.pairs or ()]
         has_implicit = any(not p.aspect for p in pairs), any(not p.opinion for p in pairs)
         for number, (review, windows) in enumerate(zip(reviews, split, strict=True), first):
-            silent = silent_sentences(review, self.splitter.segmenter)
             for window, asked in zip(windows, asked_in(windows, review.aspects or ()), strict=True):
-                yield Example(review, number, window, asked, silent, convention, has_implicit)
+                yield Example(review, number, window, asked, segmenter, convention, has_implicit)
 
     def text_to_instance(self, window: Window, example: Optional[Example] = None) -> Instance:
         convention = example.convention if example else self.convention

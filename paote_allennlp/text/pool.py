@@ -28,14 +28,14 @@ def pooled_labels(
     """
     named = [members[0], *(member for member in members[1:] if not Path(member).is_file())]
     scored = [m for m in named if datasets.convention(m) == datasets.convention(members[0])]
-    tests = _test_keys(named, segmenter) if split != "test" else set()
+    tests = held_out_keys(named, segmenter) if split != "test" else set()
     devs = {m: sentence_keys(load(f"{m}:dev"), segmenter) for m in scored if split == "train"}
     convention = ""
     for member in members if split == "train" else scored:
         convention = datasets.convention(member) if member in named else convention
         banned = tests.union(*(keys for name, keys in devs.items() if name != member))
         source = f"{member}:{split}" if member in named else member
-        reviews, dropped = _without(load(source), banned, segmenter)
+        reviews, dropped = without(load(source), banned, segmenter)
         if dropped:
             logger.warning("%s: %d sentences are in a dev or test split", source, dropped)
         yield convention, reviews
@@ -48,7 +48,7 @@ def pooled_sentences(sources: Sequence[str], scored: Sequence[str] = ()) -> tupl
     """
     segmenter = Segmenter()
     named = [datasets.parse_source(s)[0] for s in (*sources, *scored) if not Path(s).is_file()]
-    banned = _test_keys(named, segmenter)
+    banned = held_out_keys(named, segmenter)
     pool = {
         text_key(sentence): sentence
         for source in sources
@@ -64,7 +64,7 @@ def pooled_sentences(sources: Sequence[str], scored: Sequence[str] = ()) -> tupl
     return kept, len(pool) - len(kept)
 
 
-def _test_keys(names: Iterable[str], segmenter: Segmenter) -> set[str]:
+def held_out_keys(names: Iterable[str], segmenter: Segmenter) -> set[str]:
     """The benchmarks share sentences, so naming any of them brings in the test splits of all."""
     named = set(names)
     if named & BENCHMARKS.keys():
@@ -78,7 +78,7 @@ def sentence_keys(reviews: Iterable[Review], segmenter: Segmenter) -> set[str]:
     return {*map(text_key, texts)} - {""}
 
 
-def _without(
+def without(
     reviews: Iterable[Review], banned: set[str], segmenter: Segmenter
 ) -> tuple[list[Review], int]:
     """What stands before or after a banned sentence stays, with the labels that lie within it."""

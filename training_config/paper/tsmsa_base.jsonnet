@@ -4,6 +4,7 @@
 // - The paper does not state how the 128 is shared, the feed-forward width, the activation or the
 //   epochs: we use 32 for the position, 256, ReLU and 60.
 (import 'tsmsa_bert.jsonnet') + (import 'glove.libsonnet') + {
+  batch_size: 16,
   epochs: 60,
   lr: 1e-3,
   encoder_lr: self.lr,

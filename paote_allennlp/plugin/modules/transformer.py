@@ -21,6 +21,7 @@ class TransformerWordsEmbedder(TokenEmbedder):
     """A word is its first piece. The transformer runs in bf16 where that is native.
 
     `train_embeddings: false` freezes the table of word pieces, a third of a base model's weights.
+    `mask_share` hides that share of the pieces in training, so that the context must tell.
     Where the training data has several conventions, each has a vector that is added to every piece.
     """
 
@@ -30,6 +31,7 @@ class TransformerWordsEmbedder(TokenEmbedder):
         model_name: str,
         train_parameters: bool = True,
         train_embeddings: bool = True,
+        mask_share: float = 0.0,
         serialization_dir: Optional[str] = None,
     ) -> None:
         super().__init__()
@@ -49,7 +51,8 @@ class TransformerWordsEmbedder(TokenEmbedder):
         self.transformer.get_input_embeddings().requires_grad_(
             train_parameters and train_embeddings
         )
-        self._marker_id = files.marker_id
+        self._marker_id, self._mask_id = files.marker_id, files.mask_id
+        self._mask_share = mask_share
         self.conventions: Optional[Tensor] = None
         if (count := len(known(vocab, CONVENTION_NAMESPACE))) > 1:
             size = self.transformer.get_input_embeddings().embedding_dim
@@ -69,6 +72,9 @@ class TransformerWordsEmbedder(TokenEmbedder):
     ) -> Tensor:
         """(batch, words, dim). `marked` (batch, 2) is a range of words to draw attention to."""
         firsts = word_bounds[:, :-1]
+        if self.training and self._mask_share:
+            hidden = torch.rand_like(piece_ids, dtype=torch.float) < self._mask_share
+            piece_ids = piece_ids.masked_fill(hidden, self._mask_id)
         if marked is None:
             pieces = self.transformer.get_input_embeddings()(piece_ids)
         else:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from joblib import Parallel, delayed
+from more_itertools import divide, flatten
 from tqdm import tqdm
 
 from paote_allennlp.data.calibration import Calibrations
@@ -15,14 +17,19 @@ from paote_allennlp.plugin import backend
 
 
 def labelled_by(
-    teachers: Sequence[Path], sentences: Sequence[str], certainty: float
+    teachers: Sequence[Path], sentences: Sequence[str], certainty: float, processes: int = 1
 ) -> Iterator[Review]:
     """Each sentence that is beyond doubt, with or without pairs."""
+    shares = (delayed(_labelled)(teachers, [*s], certainty) for s in divide(processes, sentences))
+    return flatten(Parallel(processes)(shares))
+
+
+def _labelled(teachers: Sequence[Path], sentences: list[str], certainty: float) -> list[Review]:
     reviews = [Review(sentence, tokens=tuple(sentence.split(" "))) for sentence in sentences]
-    verdicts = [_candidates(teacher, reviews, 1 - certainty) for teacher in teachers]
-    for review, *found in zip(reviews, *verdicts, strict=True):
-        if (pairs := agreed(found, certainty)) is not None:
-            yield replace(review, pairs=pairs)
+    floor = min(certainty, 1 - certainty) / len(teachers)
+    verdicts = zip(*(_candidates(teacher, reviews, floor) for teacher in teachers), strict=True)
+    judged = zip(reviews, (agreed(found, certainty) for found in verdicts), strict=True)
+    return [replace(review, pairs=pairs) for review, pairs in judged if pairs is not None]
 
 
 def agreed(found: Sequence[Sequence[Pair]], certainty: float) -> tuple[Pair, ...] | None:

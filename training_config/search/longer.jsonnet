@@ -1,0 +1,4 @@
+// 18 epochs
+(import 'start.jsonnet') {
+  epochs: 18,
+}
