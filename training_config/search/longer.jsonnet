@@ -1,4 +1,0 @@
-// 18 epochs
-(import 'start.jsonnet') {
-  epochs: 18,
-}
