@@ -1,11 +1,12 @@
 // Our best recipe for SpanMlt.
 (import 'template.libsonnet') {
   default_encoder: 'FacebookAI/roberta-base',
-  transformer: { train_embeddings: false },
-  epochs: 12,
+  transformer: { train_embeddings: false, mask_share: 0.1 },
+  epochs: 18,
   encoder_lr: 4e-5,
   weight_decay: 0.01,
 
+  trainer+: { patience: null, moving_average: { type: 'exponential', decay: 0.995 } },
   model: {
     type: 'spanmlt',
     embedder: $.embedder,
