@@ -1,7 +1,5 @@
 // What every config shares. A config extends this object, and sets `model` and the hidden fields.
 local variable(name, default) = if std.extVar(name) == '' then default else std.extVar(name);
-local pattern(depth) =
-  '\\.transformer\\.' + if depth == 0 then 'embeddings' else 'encoder\\.layer\\.%d\\.' % (depth - 1);
 
 {
   default_dataset:: 'starter',
@@ -10,8 +8,6 @@ local pattern(depth) =
   epochs:: 10,
   lr:: 5e-4,
   encoder_lr:: self.lr,
-  // Each of a 12-layer transformer's layers learns at this share of the rate of the one above it.
-  layer_decay:: 1.0,
   weight_decay:: 0.0,
   // Of the training split, where a dataset has no dev split.
   dev_share:: 0.1,
@@ -62,11 +58,7 @@ local pattern(depth) =
       lr: $.lr,
       weight_decay: $.weight_decay,
       parameter_groups: if $.encoder_lr == $.lr then null
-      else if $.layer_decay == 1 then [[['\\.transformer\\.'], { lr: $.encoder_lr }]]
-      else [
-        [[pattern(depth)], { lr: $.encoder_lr * std.pow($.layer_decay, 12 - depth) }]
-        for depth in std.range(0, 12)
-      ],
+      else [[['\\.transformer\\.'], { lr: $.encoder_lr }]],
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
     checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },

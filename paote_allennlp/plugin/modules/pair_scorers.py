@@ -46,15 +46,13 @@ class ContextPairScorer(PairScorer):
         feedforward: Lazy[FeedForward],
         dim: int,
         distance_dim: int = 64,
-        rivals: bool = False,
     ) -> None:
         super().__init__()
-        self.rivals = torch.nn.Linear(4 * dim + distance_dim, dim) if rivals else None
         self.aspect = torch.nn.Linear(input_dim, dim)
         self.opinion = torch.nn.Linear(input_dim, dim)
         self.word = torch.nn.Linear(word_dim, dim)
         self.distance = torch.nn.Embedding(len(_DISTANCE_BOUNDS) + 1, distance_dim)
-        self.head = Head(feedforward, (6 if rivals else 4) * dim + distance_dim, outputs)
+        self.head = Head(feedforward, 4 * dim + distance_dim, outputs)
 
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
         # (batch, kept, 1) and (batch, 1, kept)
@@ -71,13 +69,7 @@ class ContextPairScorer(PairScorer):
                 range_max(self.word(words), gap_start, gap_end),
                 self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
             )
-            pairs = torch.cat(features, -1)
-            if self.rivals:
-                mask = aspects.mask[:, :, None] & opinions.mask[:, None]
-                seen = self.rivals(pairs).relu() * mask[..., None]
-                best = [seen.amax(axis, keepdim=True).expand_as(seen) for axis in (1, 2)]
-                pairs = torch.cat([pairs, *best], -1)
-        return self.head(pairs)
+        return self.head(torch.cat(features, -1))
 
 
 def _both(aspects: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
