@@ -55,10 +55,15 @@ def _store(source: Path, run: Path, stored: Path) -> None:
 class FineTunedReader(DatasetReader):
     @classmethod
     def from_base(
-        cls, archive: str, dev_share: float, serialization_dir: Optional[str] = None
+        cls,
+        archive: str,
+        dev_share: float,
+        first_share: float,
+        serialization_dir: Optional[str] = None,
     ) -> DatasetReader:
         folder = serialization_dir or tempfile.mkdtemp()
-        params = Params(_base(archive, folder)["dataset_reader"] | {"dev_share": dev_share})
+        shares = {"dev_share": dev_share, "first_share": first_share}
+        params = Params(_base(archive, folder)["dataset_reader"] | shares)
         return DatasetReader.from_params(params, serialization_dir=folder)
 
 
