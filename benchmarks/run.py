@@ -103,6 +103,7 @@ class Run:
             "PAOTE_DATASET": self.job.dataset,
             "PAOTE_SEED": str(self.job.seed),
             "PAOTE_ENCODER": "",
+            "PAOTE_LANGUAGE": "",
             "TQDM_MININTERVAL": "10",
         }
         command = [sys.executable, "-P", "-m", *arguments]

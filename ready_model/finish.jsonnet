@@ -5,5 +5,5 @@
   encoder_lr: 5e-5,
   lr: 2e-4,
   first_share: 0.45,
-  trainer+: { moving_average: { type: 'exponential', decay: 0.998 } },
+  trainer+: { moving_average: { type: 'fused_exponential', decay: 0.998 } },
 }

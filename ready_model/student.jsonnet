@@ -8,6 +8,8 @@
   lr: 1e-3,
   first_share: 0.03,
 
+  dataset_reader+: { skips_other_languages: true },
+
   local head = $.feedforward(128, activation='gelu'),
   model+: {
     max_span_width: 6,

@@ -7,7 +7,7 @@
   encoder_lr: 2.5e-5,
   first_share: 0.33,
   trainer+: {
-    moving_average: { type: 'exponential', decay: 0.995 },
+    moving_average: { type: 'fused_exponential', decay: 0.995 },
     checkpointer+: { save_completed_epochs: false },
   },
 }

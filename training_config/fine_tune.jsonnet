@@ -1,4 +1,4 @@
-// Goes on from the archive that PAOTE_MODEL names, whatever its model and its encoder.
+// Goes on from the ready model, or from the archive or the export that PAOTE_MODEL names.
 (import 'template.libsonnet') {
   batch_size: 4,
   epochs: 12,
@@ -9,7 +9,7 @@
 
   local base = { type: 'fine_tuned', archive: $.variable('PAOTE_MODEL', '') },
   dataset_reader: base { dev_share: $.dev_share, first_share: $.first_share },
-  vocabulary: { type: 'extend', directory: base.archive },
+  vocabulary: base,
   model: base,
   // A handful of dev reviews is too noisy to stop early on.
   trainer+: { patience: null, callbacks+: [{ type: 'before_and_after' }] },

@@ -4,6 +4,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
 {
   default_dataset:: 'starter',
   default_encoder:: error 'set default_encoder',
+  default_language:: 'en',
   batch_size:: 16,
   epochs:: 10,
   lr:: 5e-4,
@@ -36,6 +37,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
   dataset_reader: {
     type: 'paote',
     token_indexers: $.indexers,
+    language: variable('PAOTE_LANGUAGE', $.default_language),
     dev_share: $.dev_share,
     first_share: $.first_share,
     convention: std.split($.dataset, '+')[0],

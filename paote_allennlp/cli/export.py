@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
     from paote_allennlp.plugin.export.folder import export
 
     agreement = export(args.archive, args.output, reviews, int8=not args.fp32)
-    size = sum(file.stat().st_size for file in args.output.iterdir())
+    size = sum(file.stat().st_size for file in args.output.rglob("*"))
     print(
         f"Wrote {args.output}, {size / 1e6:.1f} MB. In {len(reviews)} reviews, "
         f"its pairs match the archive's {agreement.gold:,} with an F1 of {agreement.f1:.1%}."

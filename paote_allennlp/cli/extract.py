@@ -56,7 +56,7 @@ def run(args: Namespace) -> None:
 def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
     if args.output:
         check_ending(args.output)
-        refuse_to_overwrite(args.output, *files, *filter(None, [args.model]))
+        refuse_to_overwrite(args.output, *files, args.model)
     extractor = options.load_model(args)
     rows = read_files(files, reading, extractor.parse)
     if not args.output:
@@ -65,7 +65,7 @@ def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
 
 
 def _on_ray(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
-    if not (args.output and args.model and all(file.is_file() for file in files)):
-        raise DataError("--ray needs files to read, an exported --model and an output folder")
+    if not (args.output and all(file.is_file() for file in files)):
+        raise DataError("--ray needs files to read and an output folder")
     Manifest.read(args.model)
     return extract_on_ray(args.model, files, reading, args.output, args.ray)

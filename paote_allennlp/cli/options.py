@@ -9,15 +9,21 @@ from paote_allennlp.data.files import DataError
 from paote_allennlp.data.inputs import CONTAINERS, ReadOptions
 from paote_allennlp.data.rows import COLUMNS
 from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.extraction.manifest import READY
 
 
 def add_model(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", type=Path, help="an archive, or a folder from `paote export`")
+    parser.add_argument(
+        "--model",
+        type=Path,
+        default=READY,
+        help="an archive, or a folder from `paote export` (default: the ready English model)",
+    )
 
 
 def load_model(args: Namespace) -> Extractor:
     """spaCy imports torch wherever that is installed, which takes longer than all the rest."""
-    hide = bool(args.model and args.model.is_dir()) and not {"torch", "spacy"} & sys.modules.keys()
+    hide = args.model.is_dir() and not {"torch", "spacy"} & sys.modules.keys()
     if hide:
         sys.modules["torch"] = None  # type: ignore[assignment]
     try:

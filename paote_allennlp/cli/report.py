@@ -38,6 +38,8 @@ def run(args: Namespace) -> None:
     choices = Choices.read(args.topics) if args.topics else Choices()
     rows = _extracted(read_files(files, options.reading(args), _parse), args)
     pile = gather(rows, choices, args.dates and args.dates == "dmy", args.product)
+    if not pile.sources and pile.left_out["other_languages"]:
+        raise DataError("no review is in the model's language; train a model for theirs")
     if not pile.sources:
         raise DataError("there is no review" + (f" of {args.product!r}" if args.product else ""))
     title = args.title or f"What reviews say: {args.product or args.inputs[0].name.split('.')[0]}"

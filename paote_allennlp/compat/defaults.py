@@ -13,7 +13,14 @@ from types import ModuleType, SimpleNamespace
 
 from paote_allennlp.data.files import DataError, atomic
 
-CONFIG_VARIABLES = ("PAOTE_DATASET", "PAOTE_ENCODER", "PAOTE_SEED", "PAOTE_GLOVE", "PAOTE_MODEL")
+CONFIG_VARIABLES = (
+    "PAOTE_DATASET",
+    "PAOTE_LANGUAGE",
+    "PAOTE_ENCODER",
+    "PAOTE_SEED",
+    "PAOTE_GLOVE",
+    "PAOTE_MODEL",
+)
 
 
 def plugins(module: ModuleType) -> Iterator[None]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from paote_allennlp.data.records import Review
+from paote_allennlp.data.records import SKIPPED, Review
 
 PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "score")
 OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
@@ -26,6 +26,8 @@ def record_rows(number: int, record: Mapping[str, Any]) -> Iterator[dict[str, An
     fields = {name: value for name, value in record.items() if name not in own}
     if "text" not in record:
         yield {"row": number, "error": "line {line}: {error}".format(**record)}
+    if SKIPPED in fields:
+        yield {"row": number, **fields}
     for pair in record.get("pairs", ()):
         terms = {side: pair[side] or {} for side in ("aspect", "opinion")}
         offsets = {f"{s}_{end}": t.get(end) for s, t in terms.items() for end in ("start", "end")}

@@ -6,6 +6,8 @@ from itertools import accumulate
 from typing import Any
 
 POLARITIES = ("positive", "negative", "neutral")
+SKIPPED = "skipped"
+"""The field that says why a model passed over a review."""
 
 Range = tuple[int, int]
 """A half-open run of words."""

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from paote_allennlp.data.records import Pair, Review, Span, distinct, polarity_named
+from paote_allennlp.data.records import SKIPPED, Pair, Review, Span, distinct, polarity_named
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_ASKED_ASPECTS = 1_000
@@ -57,6 +57,7 @@ def parse_labelled(row: Any) -> Review:
         raise ValueError(f"this is an error row: {row['error']}")
     named = _by_plain_name(row)
     review = _unlabelled(row, named)
+    skipped = {SKIPPED: row[SKIPPED]} if row.get(SKIPPED) else {}
     aspects, opinions, pairs = (_list(named, name) for name in ("aspects", "opinions", "pairs"))
     if aspects is None and opinions is None and pairs is None:
         raise ValueError('the row has no labels; write "pairs": [] if it holds no opinion')
@@ -67,6 +68,7 @@ def parse_labelled(row: Any) -> Review:
         aspects=distinct([_span(text, s) for s in aspects or ()] + [p.aspect for p in parsed]),
         opinions=distinct([_span(text, s) for s in opinions or ()] + [p.opinion for p in parsed]),
         pairs=None if pairs is None else parsed,
+        fields={**review.fields, **skipped},
     )
 
 

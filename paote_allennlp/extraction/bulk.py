@@ -1,37 +1,47 @@
 """Extraction from files to a file or a pipe."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
 from paote_allennlp.data import inputs, json_text
 from paote_allennlp.data.files import atomic
-from paote_allennlp.data.records import ErrorRow, Review
+from paote_allennlp.data.records import SKIPPED, ErrorRow, Review
+from paote_allennlp.data.rows import is_error_row
 
 
 @dataclass
 class Summary:
     rows: int = 0
     errors: int = 0
+    skipped: int = 0
     first_error: ErrorRow | None = None
 
-    def count(self, error: ErrorRow | None) -> None:
+    def count(self, record: Mapping[str, Any]) -> None:
         self.rows += 1
-        self.errors += error is not None
-        self.first_error = self.first_error or error
+        self.skipped += SKIPPED in record
+        if is_error_row(record):
+            self.errors += 1
+            self.first_error = self.first_error or ErrorRow(**record)
+
+    def __add__(self, later: "Summary") -> "Summary":
+        counts = self.rows + later.rows, self.errors + later.errors, self.skipped + later.skipped
+        return Summary(*counts, self.first_error or later.first_error)
 
     def __str__(self) -> str:
-        done = f"{self.rows - self.errors:,} of {self.rows:,} rows done."
-        if not (first := self.first_error):
-            return done
-        return (
-            f"{done} {self.errors:,} could not be read; the first, line {first.line}: {first.error}"
-        )
+        said = f"{self.rows - self.errors - self.skipped:,} of {self.rows:,} rows done."
+        if self.skipped:
+            said += f" {self.skipped:,} were skipped, since they are not in the model's language."
+        if first := self.first_error:
+            said += (
+                f" {self.errors:,} could not be read; the first, line {first.line}: {first.error}"
+            )
+        return said
 
 
 def read_files(
@@ -53,8 +63,8 @@ def naming(file: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | E
 def append_rows(results: Iterable[Review | ErrorRow], file: BinaryIO, summary: Summary) -> Summary:
     quiet = True if file.isatty() else None
     for row in tqdm(results, unit=" rows", initial=summary.rows, smoothing=0, disable=quiet):
-        file.write(json_text.dumps(row.to_json()).encode())
-        summary.count(row if isinstance(row, ErrorRow) else None)
+        file.write(json_text.dumps(record := row.to_json()).encode())
+        summary.count(record)
     file.flush()
     return summary
 

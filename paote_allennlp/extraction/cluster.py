@@ -63,11 +63,7 @@ def extract_on_ray(
             draft.unlink()
         (folder / DONE).touch()
     summaries = [pickle.loads(r["summary"]) for r in sorted(results, key=lambda r: r["part"])]
-    return Summary(
-        sum(summary.rows for summary in summaries),
-        sum(summary.errors for summary in summaries),
-        next((summary.first_error for summary in summaries if summary.errors), None),
-    )
+    return sum(summaries, Summary())
 
 
 class _Worker:

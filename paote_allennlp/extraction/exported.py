@@ -64,7 +64,10 @@ class _Backend:
         self._session("find")
         self._pieces = WordPieces(folder / TOKENIZER, manifest.unknown_id)
         self.splitter = Splitter(
-            Segmenter(manifest.language), lambda w: len(self._pieces.of(w)), manifest.max_pieces
+            Segmenter(manifest.language),
+            lambda w: len(self._pieces.of(w)),
+            manifest.max_pieces,
+            manifest.skips_other_languages,
         )
         self.calibrations = manifest.calibrations
         self.workers = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or cpu_count())

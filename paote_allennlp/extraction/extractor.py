@@ -6,17 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from more_itertools import constrained_batches
 
 from paote_allennlp.data.calibration import Calibrations
 from paote_allennlp.data.files import DataError
-from paote_allennlp.data.records import ErrorRow, Range, Review
+from paote_allennlp.data.records import SKIPPED, ErrorRow, Range, Review
 from paote_allennlp.data.rows import parse_input
 from paote_allennlp.extraction.batching import Mapper, in_batches
 from paote_allennlp.extraction.decoding import asked_in, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.manifest import READY
+from paote_allennlp.text.language import other_language
 from paote_allennlp.text.windows import Splitter, Window
 
 Row = TypeVar("Row", Review, Review | ErrorRow)
@@ -56,12 +58,8 @@ class Extractor:
 
     @classmethod
     def load(cls, model: str | PathLike[str] | None = None) -> "Extractor":
-        """Opens a `model.tar.gz` from `allennlp train`, or a folder from `paote export`."""
-        if model is None:
-            raise DataError(
-                "no model is bundled yet: name a model.tar.gz from `allennlp train`, "
-                "or a folder from `paote export`"
-            )
+        """Opens an archive or an exported folder, or else the ready English model."""
+        model = READY if model is None else model
         if Path(model).is_dir():
             return cls(pkgutil.resolve_name(_FOLDER_LOADER)(Path(model)))
         if not Path(model).exists():
@@ -95,14 +93,24 @@ class Extractor:
         finally:
             threads.shutdown(cancel_futures=True)
 
-    def _begin(self, chunk: Sequence[Row], each: Mapper) -> Iterable[Row]:
-        reviews = [row for row in chunk if isinstance(row, Review)]
+    def _begin(self, chunk: Sequence[Row], each: Mapper) -> Iterable[Any]:
+        passed = [row if isinstance(row, ErrorRow) else self._skipped(row) for row in chunk]
+        reviews = [r for r, p in zip(chunk, passed, strict=True) if isinstance(r, Review) and not p]
         found = self._find([review for review in reviews if review.aspects is None], each)
         answered = self._answer([review for review in reviews if review.aspects is not None], each)
         return (
-            row if isinstance(row, ErrorRow) else next(found if row.aspects is None else answered)
-            for row in chunk
+            done or next(found if cast(Review, row).aspects is None else answered)
+            for row, done in zip(chunk, passed, strict=True)
         )
+
+    def _skipped(self, review: Review) -> Review | None:
+        """What a model finds in a language that it never learnt is noise."""
+        splitter = self._backend.splitter
+        own = splitter.segmenter.language
+        if not (splitter.skips_other_languages and (other := other_language(review.text, own))):
+            return None
+        reason = {SKIPPED: f"the model reads {own}, and this looks like {other}"}
+        return Review(review.text, review.aspects or (), (), (), fields={**review.fields, **reason})
 
     def _find(self, reviews: list[Review], each: Mapper) -> Iterator[Review]:
         split = [self._backend.splitter(review) for review in reviews]

@@ -12,6 +12,8 @@ from paote_allennlp.data.files import DataError
 FORMAT = 1
 MANIFEST = "model.json"
 TOKENIZER = "tokenizer.json"
+READY = Path(__file__).parents[1] / "ready"
+"""The English model that comes with the package."""
 
 ChainLists = tuple[list[float], list[list[float]], list[float]]
 
@@ -22,6 +24,7 @@ class Manifest(BaseModel):
     format: int = FORMAT
     kind: Literal["spans", "tags"]
     language: str
+    skips_other_languages: bool = False
     max_pieces: int
     unknown_id: int
     threshold: float

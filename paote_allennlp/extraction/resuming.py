@@ -17,7 +17,6 @@ from filelock import FileLock, Timeout
 
 from paote_allennlp.data.files import DataError
 from paote_allennlp.data.records import ErrorRow, Review
-from paote_allennlp.data.rows import is_error_row
 from paote_allennlp.extraction.bulk import Summary, append_rows
 from paote_allennlp.extraction.extractor import Extractor
 from paote_allennlp.extraction.outputs import publish
@@ -83,8 +82,7 @@ def whole_rows(file: BinaryIO) -> Summary:
     summary, end = Summary(), 0
     with suppress(ValueError):
         for line in takewhile(lambda line: line.endswith(b"\n"), file):
-            row = json.loads(line)
-            summary.count(ErrorRow(**row) if is_error_row(row) else None)
+            summary.count(json.loads(line))
             end += len(line)
     file.seek(end)
     return summary

@@ -39,6 +39,8 @@ class ReviewReader(DatasetReader):
     asked for that of the dataset `convention`. In training, a pool's first member is repeated until
     it makes up `first_share` of the whole.
 
+    With `skips_other_languages`, prediction passes over a review that is not in `language`.
+
     `max_span_width` and `learns_implicit` only help to list the labels that the model cannot reach.
     """
 
@@ -52,6 +54,7 @@ class ReviewReader(DatasetReader):
         learns_implicit: bool = False,
         dev_share: float = 0.1,
         language: str = "en",
+        skips_other_languages: bool = False,
         convention: Optional[str] = None,
         first_share: float = 0.0,
         **kwargs: Any,
@@ -69,7 +72,9 @@ class ReviewReader(DatasetReader):
             for indexer in self.token_indexers.values()
             if isinstance(indexer, TransformerWordsIndexer)
         ]
-        self.splitter = Splitter(Segmenter(language), self._count_pieces, max_pieces)
+        self.splitter = Splitter(
+            Segmenter(language), self._count_pieces, max_pieces, skips_other_languages
+        )
 
     def _count_pieces(self, word: str) -> int:
         return max((len(pieces.of(word)) for pieces in self._pieces), default=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from paote_allennlp.data.records import ErrorRow, Pair, Review
+from paote_allennlp.data.records import SKIPPED, ErrorRow, Pair, Review
 from paote_allennlp.report.fields import periods_of, rating_of
 from paote_allennlp.report.topics import UNSTATED, Choices, folded, group, wording
 
@@ -42,7 +42,7 @@ class Pile:
     sources: list[Source] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
-    """How many error rows, repeated rows, ratings and dates could not be used."""
+    """How many error rows, repeated or skipped rows, ratings and dates could not be used."""
 
     def by_product(self) -> dict[str, "Pile"]:
         """The product with the most reviews comes first."""
@@ -70,6 +70,9 @@ def gather(
             continue
         name, rating, day, identifier = (_text(row, f) for f in ("product", "rating", "date", "id"))
         if product is not None and fold(name or "") != fold(product):
+            continue
+        if SKIPPED in row.fields:
+            pile.left_out["other_languages"] += 1
             continue
         if identifier and (key := (identifier, name, row.text)) in seen:
             pile.left_out["repeated_rows"] += 1

@@ -46,6 +46,7 @@ class Splitter:
     segmenter: Segmenter
     count_pieces: Callable[[str], int]
     max_pieces: int
+    skips_other_languages: bool = False
 
     def __call__(self, review: Review) -> list[Window]:
         sentences = self.segmenter.sentences(review)

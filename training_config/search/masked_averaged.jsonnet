@@ -1,4 +1,4 @@
 // A tenth masked, and averaging
 (import 'masked.jsonnet') {
-  trainer+: { patience: null, moving_average: { type: 'exponential', decay: 0.995 } },
+  trainer+: { patience: null, moving_average: { type: 'fused_exponential', decay: 0.995 } },
 }

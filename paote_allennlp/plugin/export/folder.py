@@ -1,10 +1,13 @@
 """Writes an exported folder, and checks it against its archive."""
 
+import json
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from allennlp.models import archival
 
 from paote_allennlp.data.files import DataError, atomic_folder
 from paote_allennlp.data.records import Review
@@ -15,6 +18,7 @@ from paote_allennlp.extraction.manifest import MANIFEST, TOKENIZER, Manifest
 from paote_allennlp.plugin import backend
 from paote_allennlp.plugin.export.graphs import write_graphs
 from paote_allennlp.plugin.export.int8 import quantise
+from paote_allennlp.plugin.export.weights import TRAINING
 from paote_allennlp.plugin.indexer import TransformerWordsIndexer, convention_id
 from paote_allennlp.plugin.models.spanmlt import SpanMlt
 from paote_allennlp.plugin.models.tsmsa import MtTsmsa
@@ -33,6 +37,7 @@ def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -
     with atomic_folder(output) as draft:
         if int8:
             quantise(model, lambda: _extracted(Extractor(loaded), reviews[::2]))
+        _copy_settings(archive, draft / TRAINING)
         _write(model, loaded.reader, indexer, draft)
         found = _extracted(Extractor.load(draft), reviews, expected)
         agreement = Counts.of(_pairs(expected), _pairs(found))
@@ -54,6 +59,17 @@ def _exportable(loaded: backend.TorchBackend) -> tuple[SpanMlt | MtTsmsa, Transf
     return model, indexer
 
 
+def _copy_settings(archive: Path, folder: Path) -> None:
+    """What fine-tuning needs. The paths of the training data stay behind."""
+    with archival.extracted_archive(archive) as unpacked:
+        skipped = shutil.ignore_patterns("weights.th", "meta.json", ".lock")
+        shutil.copytree(unpacked, folder, ignore=skipped)
+    folder.chmod(folder.parent.stat().st_mode)
+    config = json.loads((folder / "config.json").read_bytes())
+    needed = {key: config[key] for key in ("dataset_reader", "model")}
+    (folder / "config.json").write_text(json.dumps(needed))
+
+
 def _write(
     model: SpanMlt | MtTsmsa, reader: ReviewReader, indexer: TransformerWordsIndexer, folder: Path
 ) -> None:
@@ -68,6 +84,7 @@ def _write(
     manifest = Manifest(
         kind="tags" if taggers else "spans",
         language=splitter.segmenter.language,
+        skips_other_languages=splitter.skips_other_languages,
         max_pieces=splitter.max_pieces,
         unknown_id=indexer.pieces.unknown_id,
         threshold=model.threshold,

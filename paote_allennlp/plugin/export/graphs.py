@@ -1,6 +1,5 @@
 """Traces a model's two tasks into ONNX graphs that share one file of weights."""
 
-import hashlib
 import io
 import warnings
 from pathlib import Path
@@ -12,12 +11,11 @@ from onnx.external_data_helper import set_external_data
 from torch import Tensor
 
 from paote_allennlp.extraction.exported import Arrays
+from paote_allennlp.plugin.export.weights import WEIGHTS, WeightFile
 from paote_allennlp.plugin.models.spanmlt import SpanMlt
 from paote_allennlp.plugin.models.tsmsa import MtTsmsa
 
-_WEIGHTS = "weights.bin"
 _SMALL_BYTES = 1024
-_PAGE_BYTES = 4096
 
 
 class _Task(torch.nn.Module):
@@ -53,19 +51,16 @@ def write_graphs(
     words = {name: torch.tensor(array) for name, array in sample.items()}
     whole = torch.tensor([[0, length] for length in sample["mask"].sum(1)])
     aspects = whole[:, None] if isinstance(model, SpanMlt) else whole
-    offsets: dict[bytes, int] = {}
-    with (folder / _WEIGHTS).open("wb") as weights:
+    with (folder / WEIGHTS).open("wb") as file:
+        weights = WeightFile(file)
         for name, inputs in {"find": words, "answer": words | {"aspects": aspects}}.items():
             graph = _trace(task, inputs)
             for tensor in graph.graph.initializer:
-                if len(content := tensor.raw_data) < _SMALL_BYTES:
-                    continue
-                if (digest := hashlib.sha256(content).digest()) not in offsets:
-                    offsets[digest] = weights.seek(-weights.tell() % _PAGE_BYTES, io.SEEK_CUR)
-                    weights.write(content)
-                set_external_data(tensor, _WEIGHTS, offsets[digest], len(content))
-                tensor.ClearField("raw_data")
+                if len(content := tensor.raw_data) >= _SMALL_BYTES:
+                    set_external_data(tensor, WEIGHTS, weights.offset(content), len(content))
+                    tensor.ClearField("raw_data")
             (folder / f"{name}.onnx").write_bytes(graph.SerializeToString())
+        weights.write_index(model.state_dict(), folder)
 
 
 def _trace(task: _Task, inputs: dict[str, Tensor]) -> onnx.ModelProto:

@@ -37,6 +37,20 @@ def quantise(model: nn.Module, exercise: Callable[[], object]) -> None:
                 transformer.set_input_embeddings(Int8Embedding(table))
 
 
+def unquantised(state: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The weights that the stock layers need to stand in for the int8 ones."""
+    state = state.copy()
+    for layer in [name.removesuffix("scales") for name in state if name.endswith(".scales")]:
+        scales = state.pop(f"{layer}scales")[:, None]
+        if f"{layer}rows" in state:
+            state[f"{layer}weight"] = state.pop(f"{layer}rows") * scales
+        else:
+            state[f"{layer}weight"] = (
+                state[f"{layer}weight"].T * scales * state.pop(f"{layer}shrink")
+            )
+    return state
+
+
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
     scales = rows.abs().amax(-1).clamp(min=_TINY) / _LIMIT
     return (rows / scales[:, None]).round().to(torch.int8), scales

@@ -1,14 +1,16 @@
-"""Training that starts from an archive: its architecture, its reader, its labels and weights."""
+"""Training that starts from an archive or an export: its model, reader, labels and weights."""
 
 import json
 import shutil
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Optional
 
 import torch
 from allennlp.common import Params
-from allennlp.data import DatasetReader, Vocabulary
+from allennlp.data import DatasetReader, Instance, Vocabulary
 from allennlp.models import Model, archival
 from allennlp.models.model import remove_weights_related_keys_from_params
 from allennlp.training import GradientDescentTrainer, TrainerCallback
@@ -17,7 +19,10 @@ from torch import Tensor
 
 from paote_allennlp.data.files import DataError, atomic
 from paote_allennlp.extraction.findings import LabelNames
+from paote_allennlp.extraction.manifest import READY, Manifest
 from paote_allennlp.plugin.encoder_files import FOLDER, stored_path, without_base_weights
+from paote_allennlp.plugin.export.int8 import unquantised
+from paote_allennlp.plugin.export.weights import TRAINING, read_state
 from paote_allennlp.plugin.modules.labels import label_names
 
 TYPE = "fine_tuned"
@@ -31,11 +36,28 @@ def _base(archive: str, serialization_dir: str) -> dict[str, Any]:
     stored.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(stored.with_name(".lock")):  # Distributed workers share the folder.
         if not stored.exists():
-            if not Path(archive).is_file():
-                raise DataError(f"set PAOTE_MODEL to a model.tar.gz to start from, not {archive!r}")
-            with archival.extracted_archive(archive) as folder:
-                _store(Path(folder), Path(serialization_dir), stored)
+            with _unpacked(archive) as (source, weights):
+                torch.save(weights, Path(serialization_dir, _START))
+                _store(source, Path(serialization_dir), stored)
     return json.loads(stored.read_bytes())
+
+
+def _located(archive: str) -> Path:
+    path = Path(archive or READY)
+    if not path.exists():
+        raise DataError(f"PAOTE_MODEL is {archive}, which is not there")
+    if path.is_dir():
+        Manifest.read(path)
+    return path
+
+
+@contextmanager
+def _unpacked(archive: str) -> Iterator[tuple[Path, dict[str, Tensor]]]:
+    if (path := _located(archive)).is_dir():
+        yield path / TRAINING, unquantised(read_state(path))
+        return
+    with archival.extracted_archive(path) as folder:
+        yield Path(folder), torch.load(Path(folder, "weights.th"), "cpu", weights_only=True)
 
 
 def _store(source: Path, run: Path, stored: Path) -> None:
@@ -44,11 +66,19 @@ def _store(source: Path, run: Path, stored: Path) -> None:
     if (source / FOLDER).exists():
         skipped = shutil.ignore_patterns(stored.name, ".lock")
         shutil.copytree(source / FOLDER, run / FOLDER, ignore=skipped, dirs_exist_ok=True)
-    shutil.move(source / "weights.th", run / _START)
     labels = label_names(Vocabulary.from_files(source / "vocabulary"))
     base = {key: config[key] for key in ("dataset_reader", "model")} | {"labels": labels}
     with atomic(stored) as draft:
         draft.write_text(json.dumps(base))
+
+
+@Vocabulary.register(TYPE, constructor="from_base")
+class FineTunedVocabulary(Vocabulary):
+    @classmethod
+    def from_base(cls, instances: Iterable[Instance], archive: str) -> Vocabulary:
+        path = _located(archive)
+        stored = path / TRAINING / "vocabulary" if path.is_dir() else path
+        return Vocabulary.from_files_and_instances(instances, str(stored))
 
 
 @DatasetReader.register(TYPE, constructor="from_base")
