@@ -1,17 +1,21 @@
 """Rebuilds the ready model and its card: `python -m ready_model.build REVIEWS...`.
 
-It resumes after a kill. It needs a GPU, or some days of two cores.
+A rerun goes on from the last finished stage. It needs a GPU, or days of two cores.
 """
 
 import argparse
+import shutil
+import tempfile
 from pathlib import Path
 
 from paote_allennlp.cli.main import main as paote
 from paote_allennlp.data.files import atomic_folder
 from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.records import Review
+from paote_allennlp.extraction.manifest import MANIFEST, READY, Manifest
 from paote_allennlp.text.pool import pooled_sentences
 from ready_model import encoder, gold
+from ready_model.card import write_card
 from ready_model.variants import Variants
 
 RUN = Path("runs/ready")
@@ -21,6 +25,7 @@ _CONFIGS = Path("ready_model")
 _BASE, _LAYERS, _NEURONS = "sentence-transformers/all-MiniLM-L6-v2", 4, 1024
 _VARIANTS = 110_000
 _CERTAINTY = 0.4
+_THRESHOLD = 0.6  # On raw reviews, most pairs between 0.5 and this were wrong.
 
 
 def prepare(reviews: list[Path]) -> None:
@@ -48,6 +53,16 @@ def distil(processes: int) -> None:
     paote(["self-train", str(student), pool, str(DATA / "raw.jsonl"), *options, *limits])
 
 
+def bundle() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        paote(["export", str(ARCHIVE), "-o", str(folder := Path(scratch, "ready"))])
+        manifest = Manifest.read(folder).model_copy(update={"threshold": _THRESHOLD})
+        (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1))
+        shutil.rmtree(READY, ignore_errors=True)
+        shutil.move(folder, READY)
+    write_card(DATA, RUN / "distilled/labels.jsonl")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reviews", type=Path, nargs="+", help="files of raw reviews")
@@ -57,3 +72,4 @@ if __name__ == "__main__":
         prepare(args.reviews)
     if not ARCHIVE.exists():
         distil(args.processes)
+    bundle()

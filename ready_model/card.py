@@ -39,7 +39,9 @@ def write_card(data: Path, labels: Path) -> None:
 
 def _rows(figures: dict[str, dict[str, float]], *columns: str) -> str:
     return "\n".join(
-        f"| {name} | {' | '.join(f'{row[column]:.1f}' for column in columns)} |"
+        f"| {name} | {' | '.join(f'{row[column]:.1f}' for column in columns)} |".replace(
+            " nan ", " "
+        )
         for name, row in figures.items()
     )
 

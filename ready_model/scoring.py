@@ -1,5 +1,6 @@
 """How a model does on benchmarks whose labels differ from its own."""
 
+import math
 from dataclasses import replace
 from statistics import fmean
 
@@ -27,7 +28,7 @@ def scores(extractor: Extractor, source: str) -> dict[str, float]:
     inventions = [i for g, p in both for i in invented(silent_sentences(g, segmenter), p)]
     opinions = [opinion for _, predicted in both for opinion in predicted.opinions or ()]
     return {name: 100 * sum(counts, Counts()).f1 for name, counts in totals.items()} | {
-        "invented": 100 * fmean(inventions or [0]),
+        "invented": 100 * fmean(inventions) if is_raw else math.nan,
         "opinion_words": fmean(len(opinion.text.split()) for opinion in opinions),
     }
 
