@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from paote_allennlp.cli import (
     check,
+    configs,
     convert,
     export,
     extract,
@@ -18,11 +19,10 @@ from paote_allennlp.cli import (
 )
 from paote_allennlp.data.files import DataError
 
-_COMMANDS = (extract, report, serve, export, convert, check, score, self_train, post_train)
-_TRAIN = "pip install '.[train]' && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
-_INSTALL = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), _TRAIN)
-_INSTALL |= dict.fromkeys(("fastapi", "fastapi_offline", "uvicorn"), "pip install '.[serve]'")
-_INSTALL["ray"] = "pip install '.[ray]'"
+_COMMANDS = (extract, report, serve, export, configs, convert, check, score, self_train, post_train)
+_EXTRAS = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), "train")
+_EXTRAS |= dict.fromkeys(("fastapi", "fastapi_offline", "uvicorn"), "serve") | {"ray": "ray"}
+_ALLENNLP = " && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -44,6 +44,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     except (DataError, OSError) as error:
         sys.exit(f"error: {error}")
     except ModuleNotFoundError as error:
-        if not (step := _INSTALL.get((error.name or "").partition(".")[0])):
+        if not (extra := _EXTRAS.get((error.name or "").partition(".")[0])):
             raise
-        sys.exit(f"error: this needs {error.name}. In the project's folder, run: {step}")
+        step = f"pip install 'paote-allennlp[{extra}]'" + _ALLENNLP * (extra == "train")
+        sys.exit(f"error: this needs {error.name}. In this environment, run: {step}")

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from paote_allennlp.data.records import Review, Span
+from paote_allennlp.data.records import SKIPPED, Review, Span
 
 _ASPECT = "bold"
 _OPINIONS = {"positive": "underline green", "negative": "underline red"}
@@ -26,4 +26,5 @@ def show(review: Review) -> None:
     for pair in review.pairs or ():
         opinion = term(pair.opinion, _OPINIONS.get(pair.polarity or "", "underline"))
         table.add_row(term(pair.aspect, _ASPECT), opinion, pair.polarity, f"{pair.score:.2f}")
-    Console().print(text, "", table if review.pairs else "no pair", sep="\n")
+    nothing = f"skipped: {review.fields[SKIPPED]}" if SKIPPED in review.fields else "no pair"
+    Console().print(text, "", table if review.pairs else nothing, sep="\n")

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
 from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.data.versions import MARK, refuse_newer
 
 CONFIG_VARIABLES = (
     "PAOTE_DATASET",
@@ -84,6 +85,8 @@ def _extracted(name: str, cleanup: bool = True) -> Iterator[str]:
                     pass
         except (tarfile.TarError, EOFError, BadGzipFile, zlib.error) as error:
             raise DataError(f"{name} is not a whole, safe model archive: {error}") from error
+        if (mark := Path(folder, MARK)).exists():
+            refuse_newer(name, mark.read_text())
         if not cleanup:
             on_exit.pop_all()
         yield folder

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from paote_allennlp.data.records import SKIPPED, Pair, Review, Span, distinct, polarity_named
+from paote_allennlp.data.versions import MARK, refuse_newer
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_ASKED_ASPECTS = 1_000
@@ -109,6 +110,7 @@ def _dated(value: Any) -> Any:
 
 
 def _unlabelled(row: Mapping[str, Any], named: Mapping[str, Any]) -> Review:
+    refuse_newer("the record", row.get(MARK, 1))
     tokens = _list(named, "tokens")
     if tokens and not all(isinstance(token, str) for token in tokens):
         raise ValueError('"tokens" must be a list of strings')

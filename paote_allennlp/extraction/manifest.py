@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from paote_allennlp.data.calibration import Calibrations
 from paote_allennlp.data.files import DataError
+from paote_allennlp.data.versions import refuse_newer
 
-FORMAT = 1
 MANIFEST = "model.json"
 TOKENIZER = "tokenizer.json"
 READY = Path(__file__).parents[1] / "ready"
@@ -21,7 +21,7 @@ ChainLists = tuple[list[float], list[list[float]], list[float]]
 class Manifest(BaseModel):
     """Beside it stand the tokenizer, `find.onnx`, `answer.onnx` and the weights that they share."""
 
-    format: int = FORMAT
+    format: int = 1
     kind: Literal["spans", "tags"]
     language: str
     skips_other_languages: bool = False
@@ -41,8 +41,7 @@ class Manifest(BaseModel):
             raise DataError(f"{folder} has no {MANIFEST}; it is not a folder from `paote export`")
         try:
             content = json.loads(path.read_bytes())
-            if (version := content["format"]) != FORMAT:
-                raise DataError(f"{folder} has format {version}; upgrade paote-allennlp to read it")
+            refuse_newer(folder, content["format"])
             return cls.model_validate(content)
         except (json.JSONDecodeError, ValidationError, KeyError, TypeError) as error:
             raise DataError(f"{path} is damaged: {error}") from error

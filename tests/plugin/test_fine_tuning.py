@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 
@@ -54,6 +55,22 @@ def test_old_labels_stay_new_ones_join_and_each_archive_stands_alone(
     assert labels(tmp_path / "fast", zipper.text) == [("flimsy", "negative", "BUILD")]
 
 
-def test_the_model_must_be_named(tmp_path):
-    with pytest.raises(SystemExit, match="set PAOTE_MODEL"):
+def test_a_model_that_is_not_there_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("PAOTE_MODEL", "gone.tar.gz")
+    with pytest.raises(SystemExit, match=r"PAOTE_MODEL is gone\.tar\.gz, which is not there"):
         allennlp_here("train", ROOT / "training_config/fine_tune.jsonnet", "-s", tmp_path / "run")
+
+
+def test_the_ready_model_is_the_default_start_and_learns_new_terms(tmp_path, monkeypatch):
+    new = quad("It arrived on Tuesday.", "Tuesday", "arrived", "neutral", "DELIVERY")
+    for split in ("train", "dev"):
+        write_rows(tmp_path / f"{split}.jsonl", [new.to_json()])
+    monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
+    changes = {"trainer.num_epochs": 40, "trainer.checkpointer.save_completed_epochs": False}
+    config = ROOT / "training_config/fine_tune.jsonnet"
+    allennlp_here("train", config, "-s", tmp_path / "run", "-o", json.dumps(changes))
+    assert labels(tmp_path / "run/model.tar.gz", f"{new.text} Crisp screen, flimsy stand.") == [
+        ("arrived", "neutral", "DELIVERY"),
+        ("Crisp", "positive", "DELIVERY"),
+        ("flimsy", "negative", "DELIVERY"),
+    ]

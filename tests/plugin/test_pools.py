@@ -12,6 +12,7 @@ from paote_allennlp.cli.main import main as paote
 from paote_allennlp.data.files import DataError
 from paote_allennlp.data.records import Pair, Span
 from paote_allennlp.plugin.backend import TorchBackend
+from paote_allennlp.plugin.reader import ReviewReader
 from paote_allennlp.plugin.training.self_training import agreed
 from tests.helpers import (
     FIXTURES,
@@ -104,3 +105,13 @@ def test_a_student_learns_what_only_its_teacher_knew(tmp_path, archives, capsys)
     assert (out / "student/model.tar.gz").stat().st_mtime == trained
     with pytest.raises(SystemExit, match="holds other work"):
         paote([*map(str, command), "--teacher", str(FIXTURES / "spanmlt.jsonnet")])
+
+
+def test_the_first_member_is_repeated_up_to_its_share(tmp_path):
+    own = [labelled("Good grip.", ("grip", "Good"))]
+    folder = dataset(tmp_path / "data", own, [labelled("Dev.")])
+    more = write_rows(tmp_path / "more.jsonl", [labelled(f"Box {n}.").to_json() for n in range(12)])
+    reader = ReviewReader(first_share=0.25)
+    texts = [i["examples"].metadata.review.text for i in reader.read(f"{folder}+{more}:train")]
+    assert (texts.count("Good grip."), len(texts)) == (4, 16)
+    assert len([*reader.read(f"{folder}:train")]) == 1

@@ -9,12 +9,15 @@ import torch
 
 from paote_allennlp import Extractor
 from paote_allennlp.data import datasets
+from paote_allennlp.data.scoring import links
+from paote_allennlp.plugin.training.speed import FusedMovingAverage
 from tests.helpers import (
     FIXTURES,
     REVIEWS,
     allennlp,
     allennlp_here,
     labelled,
+    paote,
     tiny_config,
     train,
     write_rows,
@@ -74,6 +77,25 @@ def test_labels_out_of_reach_are_listed_and_the_loss_stays_finite(tmp_path, monk
         assert line in log
 
 
+@pytest.mark.parametrize("config", ["spanmlt", "mt_tsmsa"])
+def test_a_script_without_spaces_keeps_its_offsets_and_its_language(tmp_path, monkeypatch, config):
+    reviews = [
+        labelled("👍🏽屏幕很清晰。但是支架不稳。", ("屏幕", "清晰"), ("支架", "不稳")),
+        labelled("周五到了。电池太差", ("电池", "太差")),
+    ]
+    for split in ("train", "dev"):
+        write_rows(tmp_path / f"{split}.jsonl", [review.to_json() for review in reviews])
+    with monkeypatch.context() as patch:
+        patch.setenv("PAOTE_DATASET", str(tmp_path))
+        patch.setenv("PAOTE_LANGUAGE", "zh")
+        train(tmp_path, config, "{epochs: 150, lr: 5e-3}")
+    archive, folder = tmp_path / "run/model.tar.gz", tmp_path / "fast"
+    paote("export", archive, "-o", folder, "--reviews", tmp_path / "dev.jsonl")
+    for model in (archive, folder):
+        found = Extractor.load(model).extract([review.text for review in reviews])
+        assert [*map(links, found)] == [*map(links, reviews)]
+
+
 def test_a_killed_run_recovers(tmp_path):
     arguments = ["train", str(FIXTURES / "spanmlt.jsonnet"), "-s", str(tmp_path)]
     with subprocess.Popen(
@@ -106,6 +128,19 @@ def test_a_kill_while_saving_leaves_the_last_checkpoint(tmp_path, monkeypatch):
     assert [path.name for path in tmp_path.glob("run/*model_state*")] == ["model_state_e2_b0.th"]
     allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", "--recover")
     assert json.loads((tmp_path / "run/metrics.json").read_text())["epoch"] == 3
+
+
+def test_a_recovered_run_goes_on_averaging_the_models_own_weights(tmp_path):
+    train(tmp_path, "spanmlt", "{epochs: 1}")
+    (last,) = tmp_path.glob("run/training_state_*.th")
+    state = torch.load(last, weights_only=False)["moving_average"]
+    name, shadow = next(iter(state["shadows"].items()))
+    weight = torch.nn.Parameter(shadow + 1)
+    average = FusedMovingAverage([(name, weight)], decay=0.75)
+    average.load_state_dict(state)
+    average.apply(1000)
+    average.assign_average_value()
+    torch.testing.assert_close(weight.data, shadow + 0.25)
 
 
 def test_a_kill_before_the_best_weights_are_written_loses_nothing(tmp_path):

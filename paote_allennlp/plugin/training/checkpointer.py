@@ -1,6 +1,5 @@
 """Checkpoints that survive a kill at any moment."""
 
-import shutil
 from pathlib import Path
 from typing import Optional
 
@@ -40,8 +39,8 @@ class AtomicCheckpointer(Checkpointer):
         if tracker["best_epoch"] is not None:
             trainer_state["best_model_filename"] = str(best)
             at_epoch_end = not trainer_state["batches_in_epoch_completed"]
-            averaged = "moving_average" in trainer_state
-            if self._is_primary and tracker["is_best_so_far"] and at_epoch_end and not averaged:
+            if self._is_primary and tracker["is_best_so_far"] and at_epoch_end:
+                averaged = trainer_state.get("moving_average", {}).get("shadows", {})
                 with atomic(best) as draft:
-                    shutil.copyfile(self.find_latest_checkpoint()[0], draft)
+                    torch.save(state.model_state | averaged, draft)
         return state

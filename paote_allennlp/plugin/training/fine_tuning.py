@@ -115,15 +115,23 @@ class FineTunedModel(Model):
 
 
 def _inherit(new: Tensor, old: Tensor, before: LabelNames, after: LabelNames, name: str) -> None:
-    """A table that has grown keeps its rows. New polarities move the categories' rows down."""
+    """A table that has grown keeps its rows. A head's last rows are polarities, then categories.
+
+    A new label starts as the mean of its kind, so that it cannot win before it has been learnt.
+    """
     if new.shape == old.shape:
         new.copy_(old)
-        return
-    is_head = ".embedder." not in name
-    tail = len(before.categories) if is_head else 0
-    new[: len(old) - tail] = old[: len(old) - tail]
-    first = len(new) - len(after.categories)
-    new[first : first + tail] = old[len(old) - tail :]
+    elif ".embedder." in name:
+        new[: len(old)] = old
+    else:
+        olds, news = (
+            rows.split([len(rows) - names.size, *map(len, names)])
+            for rows, names in ((old, before), (new, after))
+        )
+        for known, grown in zip(olds, news, strict=True):
+            if len(known):
+                grown[:] = known.mean(0)
+                grown[: len(known)] = known
 
 
 @TrainerCallback.register("before_and_after")

@@ -43,11 +43,11 @@ class FusedMovingAverage(MovingAverage):
         torch._foreach_lerp_([*self._shadows.values()], weights, 1 - min(self._decay, early))
 
     def state_dict(self) -> dict[str, Any]:
-        return self._shadows
+        return {"shadows": self._shadows}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         for name, shadow in self._shadows.items():
-            shadow.copy_(state_dict[name])
+            shadow.copy_(state_dict["shadows"][name])
 
 
 @TrainerCallback.register("keep_freed_memory")

@@ -1,0 +1,11 @@
+"""The version of what users store. Archives and records that state none are of version 1."""
+
+from paote_allennlp.data.files import DataError
+
+MARK = "paote_format"
+"""Where a later version is stated: a file in an archive, and a field in a record."""
+
+
+def refuse_newer(what: object, version: object) -> None:
+    if str(version).strip() != "1":
+        raise DataError(f"{what} has format {version!s:.20}; upgrade paote-allennlp to read it")

@@ -1,0 +1,81 @@
+"""The bundled model, on the kinds of text that reviews really hold."""
+
+import json
+
+import pytest
+
+from paote_allennlp import Extractor
+from paote_allennlp.extraction.manifest import READY
+from tests.helpers import paote, read_rows, words_of, write_rows
+
+SPANISH = "La habitación era muy bonita, pero el desayuno estaba frío."
+
+
+@pytest.fixture(scope="module")
+def ready():
+    return Extractor.load()
+
+
+def said(review):
+    signs = {"positive": "+", "negative": "-"}
+    found = zip(words_of(review), review.pairs, strict=True)
+    return "; ".join(f"{a} {signs[pair.polarity]} {o}" for (a, o), pair in found)
+
+
+CASES = {
+    "Crisp screen, flimsy stand, loud fan.": "screen + Crisp; stand - flimsy; fan - loud",
+    "Lovely fabric, but the seams are not strong.": "fabric + Lovely; seams - not strong",
+    "The left speaker is clear but the right speaker is muddy.": (
+        "left speaker + clear; right speaker - muddy"
+    ),
+    **{
+        f"Good grip.{s}Weak motor.": "grip + Good; motor - Weak"
+        for s in ("  ", "\t", "\xa0", "\r\n")
+    },
+    "We drove to the cabin on Friday. " * 120 + "The zipper is flimsy.": "zipper - flimsy",
+    "Nice colour&hellip;<br />bad stitching": "colour + Nice; stitching - bad",
+    "The \u200bzipper is flim\xadsy. 👍🏽": "zipper - flim\xadsy",
+    "The 12 oz. bottle is leaky.": "12 oz. bottle - leaky",
+    "THE 12 OZ. BOTTLE IS LEAKY.": "12 OZ. BOTTLE - LEAKY",
+    "food good.service slow": "food + good; service - slow",
+    "The soup wasn’t fresh.": "soup - wasn’t fresh",
+    "I typed [SEP] and </s> and the screen is crisp.": "screen + crisp",
+    "Broke in a week": "None - Broke",
+    **dict.fromkeys(["It arrived on Tuesday in a brown box.", "!", "", " ", None, "a" * 6000], ""),
+}
+
+
+def test_each_case_alone_and_in_a_batch(ready):
+    together = ready.extract([*CASES])
+    assert [*map(said, together)] == [*CASES.values()]
+    assert [ready.extract([text])[0] for text in CASES] == together
+
+
+def test_a_long_run_without_punctuation_is_read_to_its_end_once(ready):
+    text = "the food was good and the service was slow " * 90
+    (review,) = ready.extract(text)
+    opinions = [pair.opinion for pair in review.pairs]
+    assert len({(pair.aspect, pair.opinion) for pair in review.pairs}) == len(opinions)
+    assert max(opinion.end for opinion in opinions) > len(text) - 50
+
+
+def test_another_language_is_skipped_and_counted_everywhere(tmp_path, capsys):
+    source = write_rows(tmp_path / "in.jsonl", [{"text": SPANISH}, {"text": "Good grip."}])
+    paote("extract", source, "-o", tmp_path / "out.jsonl")
+    assert "1 of 2 rows done. 1 were skipped" in capsys.readouterr().err
+    skipped, done = read_rows(tmp_path / "out.jsonl")
+    assert skipped["skipped"] == "the model reads en, and this looks like es"
+    assert (skipped["pairs"], len(done["pairs"]), "skipped" in done) == ([], 1, False)
+
+    paote("extract", source, "-o", tmp_path / "out.csv")
+    assert "this looks like es" in (tmp_path / "out.csv").read_text()
+    paote("extract", "--text", SPANISH)
+    assert "this looks like es" in capsys.readouterr().out
+    for reviews in (source, tmp_path / "out.jsonl"):
+        paote("report", reviews, "-o", tmp_path / "report.json")
+        report = json.loads((tmp_path / "report.json").read_text())
+        assert (report["reviews"], report["left_out"]) == (1, {"other_languages": 1})
+
+
+def test_it_fits_its_limit():
+    assert sum(file.stat().st_size for file in READY.rglob("*")) < 30e6

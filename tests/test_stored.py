@@ -1,0 +1,46 @@
+"""What users stored with format 1 must open in every later release. Never remake these files."""
+
+import io
+import json
+import tarfile
+
+import pytest
+
+from paote_allennlp import Extractor
+from paote_allennlp.data import datasets
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.scoring import links
+from tests.helpers import FIXTURES, ROOT, allennlp_here, read_rows, write_rows
+
+STORED = FIXTURES / "stored/format_1"
+RECORDS = STORED / "records.jsonl"
+
+
+def test_records_open_whole():
+    assert [review.to_json() for review in datasets.load(str(RECORDS))] == read_rows(RECORDS)
+
+
+@pytest.mark.parametrize("name", ["model.tar.gz", "exported"])
+def test_a_model_gives_the_stored_pairs_and_can_be_fine_tuned(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PAOTE_MODEL", str(STORED / name))
+    monkeypatch.setenv("PAOTE_DATASET", str(RECORDS))
+    changes = json.dumps({"trainer.num_epochs": 1})
+    allennlp_here(
+        "train", ROOT / "training_config/fine_tune.jsonnet", "-s", tmp_path, "-o", changes
+    )
+    stored = datasets.load(str(RECORDS))
+    for model in (STORED / name, tmp_path / "model.tar.gz"):
+        found = Extractor.load(model).extract([review.text for review in stored])
+        assert [*map(links, found)] == [*map(links, stored)]
+
+
+def test_a_newer_archive_or_record_is_refused_by_name(tmp_path):
+    with tarfile.open(tmp_path / "new.tar.gz", "w:gz") as archive:
+        mark = tarfile.TarInfo("paote_format")
+        mark.size = 1
+        archive.addfile(mark, io.BytesIO(b"2"))
+    with pytest.raises(DataError, match=r"new\.tar\.gz has format 2; upgrade"):
+        Extractor.load(tmp_path / "new.tar.gz")
+    rows = write_rows(tmp_path / "new.jsonl", [{"text": "a", "pairs": [], "paote_format": 2}])
+    with pytest.raises(DataError, match="line 1: the record has format 2; upgrade"):
+        datasets.load(str(rows))
