@@ -55,7 +55,9 @@ def bare_words_a_second(
     return sum(len(text.split()) for b in batches for text in b) / (time.perf_counter() - start)
 
 
-def timed(program: str, *arguments: str | Path, **variables: str) -> tuple[float, float]:
+def timed(
+    program: str, *arguments: str | Path, strict: bool = True, **variables: str
+) -> tuple[float, float]:
     """Runs a command of this environment, and returns its seconds and its peak memory in GB."""
     start = time.perf_counter()
     process = subprocess.Popen(
@@ -64,7 +66,7 @@ def timed(program: str, *arguments: str | Path, **variables: str) -> tuple[float
         stdout=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if status and strict:
         sys.exit(f"{program} {arguments[0]} failed")
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
 

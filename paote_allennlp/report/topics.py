@@ -29,6 +29,11 @@ _OF_A_THING = re.compile(
     r"|quality of (?:the )?(.+)"
 )
 _SPELLINGS = {"ambiance": "ambience", "colour": "color", "flavour": "flavor", "odour": "odor"}
+# What a thing does is often marked as the aspect: "works well", "worked well".
+_VERBS = {
+    **{f"{verb}{end}": verb for verb in ("work", "look", "smell", "sound") for end in ("ed", "ing")},
+    **{"tasted": "taste", "tasting": "taste", "priced": "price", "pricing": "price"},
+}
 _PLURALS = {"s$": "", "ies$": "y", "(?<=[sxzho])es$": "", "(?<=[al])ves$": "f", "ives$": "ife"}
 _NOT_PLURALS = re.compile(
     r"ss$|(^|\W)(glasses|shorts|goods|news|windows|ios|greens|sweets|flats|tights|spirits|dates)$"
@@ -94,6 +99,8 @@ def _root(words: str, present: Counter[str]) -> str:
         thing = next(filter(None, match.groups()))
         if (root := _root(thing, present)) in present:
             return root
+    if (verb := _VERBS.get(words)) and (verb in present or f"{verb}s" in present):
+        return _root(f"{verb}s", present)
     key = _key(words)
     if len(key) > 3 and not _NOT_PLURALS.search(words):
         singulars = {re.sub(ending, new, key) for ending, new in _PLURALS.items()} - {key}

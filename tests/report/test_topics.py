@@ -21,6 +21,8 @@ def topics(*aspects, **choices):
         ("colour", "colour", "colors"),
         ("dish", "dish", "dishes"),
         ("knife", "knife", "knives"),
+        ("works", "works", "worked", "work", "working"),
+        ("price", "price", "priced", "pricing"),
     ],
 )
 def test_one_topic_has_its_commonest_name(aspects):
