@@ -12,6 +12,7 @@ from paote_allennlp.report.mentions import Mention, Pile, Source
 Figures = dict[str, Any]
 
 _TYPICAL_WORDS = 4
+_UNTELLING = ("no", "not", "never")
 _MEMBERS = 12
 _RECENT_SHARE = 0.25
 # What a rise needs: complaints, their ratio to the earlier share, and its z-score.
@@ -51,7 +52,9 @@ def _topic(
         sources = {mention.source for mention in own}
         topic[polarity] = {
             "reviews": len(sources),
-            "words": _commonest((mention.opinion for mention in own), _TYPICAL_WORDS),
+            "words": _commonest(
+                (m.opinion for m in own if m.opinion not in _UNTELLING), _TYPICAL_WORDS
+            ),
             "periods": _by_period(sources),
         }
     topic["rise"] = _rise(topic["negative"]["periods"], periods, recent)

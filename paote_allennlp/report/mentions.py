@@ -10,6 +10,8 @@ from paote_allennlp.data.records import SKIPPED, ErrorRow, Pair, Review
 from paote_allennlp.report.fields import periods_of, rating_of
 from paote_allennlp.report.topics import UNSTATED, Choices, folded, group, wording
 
+_PASSAGE = 80
+
 
 @dataclass(slots=True, eq=False)
 class Source:
@@ -63,6 +65,7 @@ def gather(
 ) -> Pile:
     pile, seen = Pile(), set()
     fold, word = cache(folded), cache(wording)
+    passages: dict[int, str] = {}
     found: list[tuple[Source, Pair, str]] = []
     for row in rows:
         if isinstance(row, ErrorRow):
@@ -81,9 +84,11 @@ def gather(
             seen.add(key)
         pile.sources.append(source := Source(row.text, name, rating_of(rating), day))
         pile.left_out["ratings"] += bool(rating) and source.rating is None
-        found += [
-            (source, p, word(p.aspect.text) if p.aspect else UNSTATED) for p in row.pairs or ()
-        ]
+        for pair in row.pairs or ():
+            if _is_pasted(pair, row.text, passages):
+                pile.left_out["pasted_opinions"] += 1
+            else:
+                found.append((source, pair, word(pair.aspect.text) if pair.aspect else UNSTATED))
 
     periods = periods_of([source.period for source in pile.sources if source.period], day_first)
     names = Counter(source.product for source in pile.sources if source.product)
@@ -99,6 +104,13 @@ def gather(
         if words in topics
     ]
     return pile
+
+
+def _is_pasted(pair: Pair, text: str, passages: dict[int, str]) -> bool:
+    """Whether a different review had the same long passage, as a reviewer's signature would."""
+    start = min((side.start for side in pair.stated), default=len(text))
+    passage = text[start : start + _PASSAGE]
+    return len(passage) == _PASSAGE and passages.setdefault(hash(passage), text) != text
 
 
 def _text(review: Review, name: str) -> str | None:

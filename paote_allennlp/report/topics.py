@@ -31,7 +31,9 @@ _OF_A_THING = re.compile(
 _SPELLINGS = {"ambiance": "ambience", "colour": "color", "flavour": "flavor", "odour": "odor"}
 # What a thing does is often marked as the aspect: "works well", "worked well".
 _VERBS = {
-    **{f"{verb}{end}": verb for verb in ("work", "look", "smell", "sound") for end in ("ed", "ing")},
+    **{
+        f"{verb}{end}": verb for verb in ("work", "look", "smell", "sound") for end in ("ed", "ing")
+    },
     **{"tasted": "taste", "tasting": "taste", "priced": "price", "pricing": "price"},
 }
 _PLURALS = {"s$": "", "ies$": "y", "(?<=[sxzho])es$": "", "(?<=[al])ves$": "f", "ives$": "ife"}

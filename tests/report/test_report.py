@@ -34,6 +34,18 @@ def extracted(tmp_path):
     return write_rows(tmp_path / "shop.jsonl", rows)
 
 
+def test_a_signature_under_many_reviews_counts_once(tmp_path):
+    signature = (
+        "My ranking is hidden now, so please press the button below if this helped you at all."
+    )
+    triplets = ("lid", "Good", "positive"), ("ranking", "hidden", "negative")
+    rows = [review(f"Good lid, number {n}. {signature}", *triplets) for n in range(3)]
+    paote("report", write_rows(tmp_path / "in.jsonl", rows), "-o", tmp_path / "out.json")
+    report = json.loads((tmp_path / "out.json").read_text())
+    assert [(t["topic"], t["reviews"]) for t in report["topics"]] == [("lid", 3), ("ranking", 1)]
+    assert report["left_out"] == {"pasted_opinions": 2}
+
+
 def test_json_and_csv_count_distinct_reviews(extracted, tmp_path):
     for name in ("out.json", "out.csv"):
         paote("report", extracted, "-o", tmp_path / name)
