@@ -1,4 +1,4 @@
-"""Scores the report's grouping of topics on the model-labelled pairs of wordings in grouping.tsv."""
+"""Scores the grouping of topics on the model-labelled pairs of wordings in grouping.tsv."""
 
 from collections import Counter
 from pathlib import Path

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings, LabelNames, SpanScores, padded_ranges
 from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
 from paote_allennlp.extraction.two_stage import paired, tagged_answers
+from paote_allennlp.text.language import other_language
 from paote_allennlp.text.pieces import WordPieces
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter, Window
@@ -61,10 +63,14 @@ class _Backend:
         self._folder, self._manifest = folder, manifest
         self._labels = LabelNames(manifest.polarities, manifest.categories)
         self._session = cache(self._open)
-        self._session("find")
         self._pieces = WordPieces(folder / TOKENIZER, manifest.unknown_id)
+        with ThreadPoolExecutor(1) as aside:
+            if manifest.skips_other_languages:  # Its tables unpack while spaCy is imported.
+                aside.submit(other_language, "", manifest.language)
+            self._session("find")
+            segmenter = Segmenter(manifest.language)
         self.splitter = Splitter(
-            Segmenter(manifest.language),
+            segmenter,
             lambda w: len(self._pieces.of(w)),
             manifest.max_pieces,
             manifest.skips_other_languages,

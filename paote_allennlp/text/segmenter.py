@@ -72,7 +72,7 @@ def _adapt_to_reviews(nlp: Any) -> None:
     from spacy.util import compile_prefix_regex, compile_suffix_regex
 
     tokenizer, defaults = nlp.tokenizer, nlp.Defaults
-    rules = dict(tokenizer.rules)
+    rules, tokenizer.rules = dict(tokenizer.rules), {}  # Or each change below would reload them.
     if nlp.lang == "en":
         rules |= {word: [{"ORTH": word}] for word in _ABBREVIATIONS.split()}
     # A hyphen that touches one word only is a bullet or a dash: "-Food- good".
