@@ -1,4 +1,6 @@
 PYTHON ?= python3
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 QUICKSTART := runs/quickstart
@@ -17,13 +19,15 @@ $(INSTALLED): setup.cfg constraints.txt
 	touch $@
 
 quickstart: export ALLENNLP_LOG_LEVEL := WARNING
-quickstart: install $(QUICKSTART)/model.tar.gz
-	$(BIN)/allennlp predict $(QUICKSTART)/model.tar.gz examples/reviews.jsonl --output-file $(QUICKSTART)/pairs.jsonl
-	$(BIN)/python examples/show_pairs.py $(QUICKSTART)/pairs.jsonl
-	$(BIN)/paote report examples/headphones.csv --model $(QUICKSTART)/model.tar.gz -o $(QUICKSTART)/report.html
+quickstart: install
+	$(BIN)/paote extract examples/reviews.jsonl | $(BIN)/python examples/show_pairs.py
+	@echo; echo "Those were the ready model's pairs. Now AllenNLP trains a small model of your own."
+	@$(MAKE) --no-print-directory $(QUICKSTART)/model.tar.gz
+	$(BIN)/allennlp predict $(QUICKSTART)/model.tar.gz examples/reviews.jsonl | $(BIN)/python examples/show_pairs.py
+	$(BIN)/paote report examples/headphones.csv -o $(QUICKSTART)/report.html
 
 $(QUICKSTART)/model.tar.gz: | install
-	PAOTE_DATASET= PAOTE_ENCODER= $(BIN)/allennlp train training_config/spanmlt_small.jsonnet -s $(QUICKSTART) --force
+	PAOTE_DATASET= PAOTE_ENCODER= PAOTE_LANGUAGE= $(BIN)/allennlp train training_config/spanmlt_small.jsonnet -s $(QUICKSTART) --force
 
 test: install
 	$(BIN)/pytest -q -n 2 --dist worksteal

@@ -1,4 +1,4 @@
-"""Writes docs/results.md from results.jsonl, published.json and the configs' opening comments."""
+"""Writes docs/results.md from results.jsonl, the published scores and the configs' comments."""
 
 import json
 from collections import defaultdict
@@ -9,9 +9,11 @@ from statistics import fmean, stdev
 from typing import Any
 
 from benchmarks.results import read_results
+from paote_allennlp.data.catalogue import BENCHMARKS
 
 PAGE = Path("docs/results.md")
 PAPER = "training_config/paper"
+SEARCH = "training_config/search"
 _SETS = ("14lap", "14res", "15res", "16res")
 _METRICS = {"aspect_f1": "Aspects", "opinion_f1": "Opinions", "pair_f1": "Pairs", "towe_f1": "TOWE"}
 _FURTHER = {
@@ -34,7 +36,10 @@ class Tables:
         papers = (self._by_set(t) if "corpus" in t else self._by_metric(t) for t in published)
         template = Path("benchmarks/results_template.md").read_text()
         return template.format(
+            records=self._records(),
             ours=self._ours(),
+            search=self._search("aste_v2", "triplet_f1"),
+            tagger_search=self._search("fan2019", "pair_f1"),
             papers="\n\n".join(
                 f"### {table['title']}\n\n{body}"
                 for table, body in zip(published, papers, strict=True)
@@ -49,8 +54,34 @@ class Tables:
         scores = self._scores(f"{PAPER}/{name}.jsonnet", dataset, metric)
         return fmean(scores) if scores else None
 
+    def _records(self) -> str:
+        rows = []
+        for record in json.loads(Path("benchmarks/records.json").read_text()):
+            config, metric = f"training_config/{record['config']}.jsonnet", record["metric"]
+            sets = [
+                self._scores(config, d, metric) for d in BENCHMARKS if d.startswith(record["data"])
+            ]
+            by_seed = [fmean(scores) for scores in zip(*sets, strict=False)]
+            ours = _spread(by_seed, len(by_seed)) or _MISSING
+            what = (
+                f"`{record['config']}`",
+                record["data"].rstrip("/"),
+                (_METRICS | _FURTHER)[metric],
+            )
+            rows.append([*what, ours, f"{record['best']} ({record['by']})"])
+        return _table(["Config", "Data", "Metric", "Ours", "Best that we could check"], rows)
+
+    def _search(self, corpus: str, metric: str) -> str:
+        rows = []
+        for path in sorted(Path(SEARCH).glob("*.jsonnet")):
+            if dev := [x for s in _SETS for x in self._scores(str(path), f"{corpus}/{s}", metric)]:
+                rows.append([f"`{path.stem}`", _comment(path), f"{fmean(dev):.2f}"])
+        return _table(["Config", "Change", "Dev F1"], sorted(rows, key=lambda row: row[-1]))
+
     def _ours(self) -> str:
-        ours = {key: runs for key, runs in self._runs.items() if not key[0].startswith(PAPER)}
+        ours = {
+            key: runs for key, runs in self._runs.items() if not key[0].startswith((PAPER, SEARCH))
+        }
         measured = {metric for runs in ours.values() for run in runs for metric in run}
         columns = _METRICS | {m: title for m, title in _FURTHER.items() if m in measured}
         rows = [
@@ -105,9 +136,12 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _departures() -> Iterator[str]:
     for path in sorted(Path(PAPER).rglob("*.jsonnet"), key=lambda path: (len(path.parts), path)):
-        comment = takewhile(lambda line: line.startswith("//"), path.read_text().splitlines())
-        text = "\n".join(line[3:] for line in comment)
-        yield f"**`{path.relative_to(PAPER).with_suffix('')}`**: {text}"
+        yield f"**`{path.relative_to(PAPER).with_suffix('')}`**: {_comment(path)}"
+
+
+def _comment(config: Path) -> str:
+    lines = takewhile(lambda line: line.startswith("//"), config.read_text().splitlines())
+    return "\n".join(line[3:] for line in lines)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ import tempfile
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
+
+from filelock import FileLock, Timeout
 
 MAX_LINE_LENGTH = 16_000_000
 STANDARD_INPUT = Path("-")
@@ -103,6 +105,22 @@ def atomic(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def alone_at(output: Path) -> Iterator[None]:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise DataError(f"another job is writing {output}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows cannot remove a file that is open.
+            Path(lock.lock_file).unlink()
+        lock.release()
 
 
 def claim(folder: Path, job: str) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 from unittest import mock
 
 from paote_allennlp.data import inputs
-from paote_allennlp.data.files import atomic, claim
+from paote_allennlp.data.files import alone_at, atomic, claim
 from paote_allennlp.extraction.bulk import Summary, append_rows, naming
 from paote_allennlp.extraction.extractor import Extractor, chunks_of
-from paote_allennlp.extraction.resuming import alone_at, job_name, whole_rows
+from paote_allennlp.extraction.resuming import job_name, whole_rows
 
 LOCAL = "local"
 DONE = "_SUCCESS"
@@ -29,7 +29,6 @@ def extract_on_ray(
     for file in files:
         inputs.read(file, options)
     folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
     places = [file.resolve() for file in files]
 
     def read(item: dict[str, Any]) -> Iterator[dict[str, Any]]:

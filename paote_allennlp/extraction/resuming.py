@@ -6,16 +6,14 @@ import json
 import logging
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import version
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, Timeout
-
-from paote_allennlp.data.files import DataError
+from paote_allennlp.data.files import alone_at
 from paote_allennlp.data.records import ErrorRow, Review
 from paote_allennlp.extraction.bulk import Summary, append_rows
 from paote_allennlp.extraction.extractor import Extractor
@@ -42,7 +40,6 @@ def extract_to(
 ) -> Summary:
     """Rows gather in a hidden file beside `output`, which appears only once it is whole."""
     output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
     staged = output.with_name(f".{output.name}.{job}.rows")
     with alone_at(output):
         for other in {*output.parent.glob(f".{glob.escape(output.name)}.{'?' * 16}.rows")} - {
@@ -60,21 +57,6 @@ def extract_to(
             append_rows(extractor.stream(islice(rows, summary.rows, None)), file, summary)
         publish(staged, output)
     return summary
-
-
-@contextmanager
-def alone_at(output: Path) -> Iterator[None]:
-    lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise DataError(f"another job is writing {output}") from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # Windows cannot remove a file that is open.
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def whole_rows(file: BinaryIO) -> Summary:

@@ -18,7 +18,7 @@ from allennlp.common import logging as common_logging
 from allennlp.common.file_utils import cached_path
 
 from paote_allennlp.data import inputs
-from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
+from paote_allennlp.data.files import STANDARD_INPUT, DataError, alone_at, refuse_to_overwrite
 from paote_allennlp.data.records import ErrorRow, Review
 from paote_allennlp.extraction.bulk import write_rows
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
@@ -44,7 +44,8 @@ def _train(args: Namespace) -> None:
     if args.force and any(folder.glob("*")) and not _is_run(folder):
         raise DataError(f"--force would delete {folder}, which is not a training run")
     warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
-    train.train_model_from_args(args)
+    with alone_at(folder.resolve()):
+        train.train_model_from_args(args)
     if not args.dry_run:
         print(f"The model is {folder / 'model.tar.gz'}")
 

@@ -9,6 +9,7 @@ import torch
 
 from paote_allennlp import Extractor
 from paote_allennlp.data import datasets
+from paote_allennlp.data.files import alone_at
 from paote_allennlp.data.scoring import links
 from paote_allennlp.plugin.training.speed import FusedMovingAverage
 from tests.helpers import (
@@ -149,6 +150,14 @@ def test_a_kill_before_the_best_weights_are_written_loses_nothing(tmp_path):
     (tmp_path / "run/best.th").unlink()
     allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", "--recover")
     assert all(torch.equal(best[name], value) for name, value in weights(tmp_path / "run").items())
+
+
+def test_a_second_job_cannot_touch_a_running_one(tmp_path):
+    train(tmp_path, "spanmlt", "{epochs: 1}")
+    for flag in ("--force", "--recover"):
+        with alone_at(tmp_path / "run"), pytest.raises(SystemExit, match="another job is writing"):
+            allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", flag)
+    assert (tmp_path / "run/model.tar.gz").exists()
 
 
 def test_force_deletes_only_a_training_run(tmp_path):
