@@ -1,7 +1,6 @@
 """Parses the command line, and hands over to a subcommand."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 
@@ -17,7 +16,7 @@ from paote_allennlp.cli import (
     self_train,
     serve,
 )
-from paote_allennlp.data.files import DataError
+from paote_allennlp.data.exits import plain_errors
 
 _COMMANDS = (extract, report, serve, export, configs, convert, check, score, self_train, post_train)
 _EXTRAS = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), "train")
@@ -35,14 +34,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
     try:
-        args.run(args)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except (DataError, OSError) as error:
-        sys.exit(f"error: {error}")
+        with plain_errors():
+            args.run(args)
     except ModuleNotFoundError as error:
         if not (extra := _EXTRAS.get((error.name or "").partition(".")[0])):
             raise

@@ -51,7 +51,7 @@ def shaped(where: str, what: str) -> Iterator[None]:
     prefix = where and f"{where}: "
     try:
         yield
-    except (LookupError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, OverflowError) as error:
         raise DataError(f"{prefix}this is not {what} ({error!r:.120})") from error
     except ValueError as error:
         raise DataError(f"{prefix}{error}") from error

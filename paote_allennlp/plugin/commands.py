@@ -15,9 +15,11 @@ from typing import Any
 from allennlp.commands import evaluate, predict, train
 from allennlp.commands.subcommand import Subcommand
 from allennlp.common import logging as common_logging
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
 
 from paote_allennlp.data import inputs
+from paote_allennlp.data.exits import plain_errors
 from paote_allennlp.data.files import STANDARD_INPUT, DataError, alone_at, refuse_to_overwrite
 from paote_allennlp.data.records import ErrorRow, Review
 from paote_allennlp.extraction.bulk import write_rows
@@ -28,11 +30,8 @@ RUNS = Path("runs")
 
 
 def _report_plainly(command: Callable[[Namespace], None], args: Namespace) -> None:
-    """A fault in the user's files gets its message, not a traceback."""
-    try:
+    with plain_errors(ConfigurationError):
         command(args)
-    except (DataError, FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        sys.exit(f"error: {error}")
 
 
 def _train(args: Namespace) -> None:
@@ -45,7 +44,15 @@ def _train(args: Namespace) -> None:
         raise DataError(f"--force would delete {folder}, which is not a training run")
     warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
     with alone_at(folder.resolve()):
-        train.train_model_from_args(args)
+        try:
+            train.train_model_from_args(args)
+        except RuntimeError as error:
+            # torch's writer reports a failed write only as a position that it did not expect.
+            if "unexpected pos" not in str(error):
+                raise
+            raise DataError(
+                f"no room for the weights in {folder}; free some, then --recover"
+            ) from error
     if not args.dry_run:
         print(f"The model is {folder / 'model.tar.gz'}")
 

@@ -77,6 +77,9 @@ def gather(
         if SKIPPED in row.fields:
             pile.left_out["other_languages"] += 1
             continue
+        if not row.text.strip():  # A rating alone, or a spreadsheet's row of totals.
+            pile.left_out["without_text"] += 1
+            continue
         if identifier and (key := (identifier, name, row.text)) in seen:
             pile.left_out["repeated_rows"] += 1
             continue

@@ -144,6 +144,11 @@ def test_predict_in_a_pipe(archives):
     assert (row["shop"], row["pairs"][0]["aspect"]["text"]) == (3, "grip")
 
 
+def test_a_full_disk_gets_a_message(archives):
+    with pytest.raises(SystemExit, match="No space left on device"):
+        allennlp_here("predict", archives("spanmlt"), REVIEWS, "--output-file", "/dev/full")
+
+
 @pytest.mark.parametrize("command", ["predict", "evaluate"])
 def test_the_input_is_never_overwritten(archives, tmp_path, command):
     source = shutil.copy(REVIEWS, tmp_path)

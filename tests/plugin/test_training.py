@@ -121,9 +121,9 @@ def test_a_kill_while_saving_leaves_the_last_checkpoint(tmp_path, monkeypatch):
         save(content, path)
         if "model_state_e3" in str(path):
             os.truncate(path, 100)
-            raise OSError("the disk is full")
+            save(content, "/dev/full")
 
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="disk is full"):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="no room for the weights"):
         patch.setattr(torch, "save", cut_short)
         train(tmp_path, "spanmlt", "{epochs: 4}")
     assert [path.name for path in tmp_path.glob("run/*model_state*")] == ["model_state_e2_b0.th"]

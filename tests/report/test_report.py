@@ -34,6 +34,19 @@ def extracted(tmp_path):
     return write_rows(tmp_path / "shop.jsonl", rows)
 
 
+def test_a_row_of_totals_is_no_review(tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "product,review,rating\nJar,Good lid,5\nJar,Bad lid,2\nTotal,,7\n"
+    )
+    paote("report", tmp_path / "in.csv", "-o", tmp_path / "out.json")
+    report = json.loads((tmp_path / "out.json").read_text())
+    assert (report["reviews"], report["rating"], report["left_out"]) == (
+        2,
+        3.5,
+        {"without_text": 1},
+    )
+
+
 def test_a_signature_under_many_reviews_counts_once(tmp_path):
     signature = (
         "My ranking is hidden now, so please press the button below if this helped you at all."

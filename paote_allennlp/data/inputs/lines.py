@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import ijson
 from more_itertools import spy
 
 from paote_allennlp.data import json_text
-from paote_allennlp.data.files import DataError, check_line, numbered_lines, opened
+from paote_allennlp.data.files import MAX_LINE_LENGTH, DataError, check_line, numbered_lines, opened
 from paote_allennlp.data.inputs.options import Numbered, ReadOptions
 
+_MAX_DEPTH = 200
 _OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
@@ -36,14 +37,31 @@ def json_rows_or_array(path: Path, options: ReadOptions) -> Iterator[Numbered]:
             yield from json_rows(path, options)
             return
     with opened(path, options.encoding) as file:
-        chunks = (
-            text.encode(errors="surrogateescape") for text in iter(lambda: file.read(2**16), "")
-        )
         try:
-            yield from enumerate(ijson.items(ijson.from_iter(chunks), "item", use_float=True), 1)
+            events = ijson.parse(_bounded_events(path, file))
+            yield from enumerate(ijson.items(events, "item"), 1)
         except (ijson.JSONError, UnicodeError) as error:
             cause = " ".join(str(error).split())
             raise DataError(f"{path} is not a whole JSON array in UTF-8: {cause:.120}") from error
+
+
+def _bounded_events(path: Path, file: TextIO) -> Iterator[tuple[str, Any]]:
+    """ijson has no limits, and its cost grows with the square of a string's length or the depth."""
+    depth = length = 0
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal length
+        while text := file.read(2**16):
+            if (length := length + len(text)) > MAX_LINE_LENGTH:
+                raise DataError(f"{path} has an item of over {MAX_LINE_LENGTH:,} characters")
+            yield text.encode(errors="surrogateescape")
+
+    for event, value in ijson.basic_parse(ijson.from_iter(chunks()), use_float=True):
+        depth += event.startswith("start_") - event.startswith("end_")
+        if depth > _MAX_DEPTH:
+            raise DataError(f"{path} is nested more than {_MAX_DEPTH} levels deep")
+        length *= depth > 1
+        yield event, value
 
 
 def _each(lines: Iterable[tuple[int, str]], parse: Callable[[str], Any]) -> Iterator[Numbered]:

@@ -13,6 +13,7 @@ from paote_allennlp.data.inputs.options import Numbered, ReadOptions
 from paote_allennlp.data.inputs.table import ROWS_TO_HEADER, likeness, named_rows
 
 MAX_UNPACKED_BYTES = 2_000_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, OSError, EOFError, RuntimeError)
 
 
 def rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
@@ -30,7 +31,9 @@ def rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
             with closing(book):
                 sheet = _sheet(path, book.worksheets, options)
                 yield from named_rows(str(path), enumerate(sheet.values, start=1), options)
-    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError) as error:
+    except FileNotFoundError:
+        raise
+    except _DAMAGE as error:
         raise DataError(f"{path} is not a whole .xlsx workbook: {error}") from error
 
 
