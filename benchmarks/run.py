@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from benchmarks.results import Job, read_results, record
+from paote_allennlp.cli.self_train import training_command
 from paote_allennlp.data.files import DataError, atomic, located, numbered_lines
 
 RUNS = Path("runs/benchmarks")
@@ -80,9 +81,8 @@ class Run:
             options = [f"--teacher={teacher}" for teacher in teachers]
             options += [f"--output={self.train.parent}", "--certainty=0.5"]
             return ["paote_allennlp", "self-train", config, self.job.dataset, *reviews, *options]
-        mode = "--recover" if any(self.train.glob("model_state_*.th")) else "--force"
         saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
-        return ["allennlp", "train", config, "-s", self.train, mode, "-o", saving]
+        return [*training_command(config, self.train), "-o", saving]
 
     def _begin_or_resume(self) -> None:
         if (self.folder / "state.json").exists():

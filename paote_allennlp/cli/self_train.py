@@ -75,11 +75,16 @@ def _label(args: Namespace, teachers: list[Path], labels: Path) -> None:
     jsonl.write(labels, sure)
 
 
+def training_command(config: Path, folder: Path) -> list[str | Path]:
+    """It resumes from a checkpoint in `folder`, and without one starts again."""
+    mode = "--recover" if any(folder.glob("model_state_*.th")) else "--force"
+    return ["allennlp", "train", config, "-s", folder, mode]
+
+
 def _train(config: Path, dataset: str, folder: Path) -> Path:
     archive = folder / "model.tar.gz"
     if not archive.exists():
-        mode = "--recover" if any(folder.glob("model_state_*.th")) else "--force"
-        command = [sys.executable, "-m", "allennlp", "train", str(config), "-s", str(folder), mode]
+        command = [sys.executable, "-m", *training_command(config, folder)]
         if subprocess.run(command, env=os.environ | {"PAOTE_DATASET": dataset}).returncode:
             raise DataError(f"training {config} failed; the same command resumes it")
     return archive

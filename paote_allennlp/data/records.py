@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 POLARITIES = ("positive", "negative", "neutral")
+POLARITY_NAMES = {name: polarity for polarity in POLARITIES for name in (polarity, polarity[:3])}
 SKIPPED = "skipped"
 """The field that says why a model passed over a review."""
 
@@ -118,9 +119,7 @@ class ErrorRow:
 
 
 def polarity_named(name: object) -> str:
-    polarity = str(name).strip().lower()
-    polarity = next((full for full in POLARITIES if polarity == full[:3]), polarity)
-    if polarity not in POLARITIES:
+    if not (polarity := POLARITY_NAMES.get(str(name).strip().lower())):
         raise ValueError(f"the polarity {name!r:.80} is not one of {', '.join(POLARITIES)}")
     return polarity
 

@@ -25,6 +25,7 @@ from paote_allennlp.data.records import ErrorRow, Review
 from paote_allennlp.extraction.bulk import write_rows
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
 from paote_allennlp.plugin.predictor import PairPredictor
+from paote_allennlp.plugin.training.fine_tuning import COMPARISON
 
 RUNS = Path("runs")
 
@@ -53,6 +54,8 @@ def _train(args: Namespace) -> None:
             raise DataError(
                 f"no room for the weights in {folder}; free some, then --recover"
             ) from error
+    if (folder / COMPARISON).exists():
+        print((folder / COMPARISON).read_text(), end="")
     if not args.dry_run:
         print(f"The model is {folder / 'model.tar.gz'}")
 

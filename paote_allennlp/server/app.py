@@ -34,6 +34,7 @@ class Record(BaseModel):
     aspects: list[Span]
     opinions: list[Span]
     pairs: list[Pair]
+    skipped: str | None = Field(None, description="Why the model passed over this review")
 
 
 class Records(BaseModel):

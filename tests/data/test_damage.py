@@ -53,3 +53,9 @@ def test_an_offset_too_large_to_count(tmp_path):
     path.write_text(path.read_text().replace("7", "1e999"))
     with pytest.raises(DataError, match=r"in\.jsonl, line 1"):
         datasets.load(str(path))
+
+
+def test_a_term_that_is_an_empty_word(tmp_path):
+    (tmp_path / "in.txt").write_text("Good\tB-P\n\tB-T\n#Relations\n")
+    with pytest.raises(DataError, match=r"in\.txt, line 3: the span"):
+        datasets.load(str(tmp_path / "in.txt"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from more_itertools import split_when
 
-from paote_allennlp.data.files import DataError, located, numbered_lines
+from paote_allennlp.data.files import located, numbered_lines
 from paote_allennlp.data.records import Pair, Review, Tokens
 
 _WORD = re.compile(r"([^\t]*)\t(O|[BI]-[TP])\s*")
@@ -31,12 +31,14 @@ def read(path: Path) -> Iterator[Review]:
                         pairs.append(Pair(tokens.span(*ends[2:]), tokens.span(*ends[:2])))
                 elif line.strip() != "#Relations":
                     raise ValueError(f"{line!r:.60} is neither a tagged word nor a relation")
-        if not any(line.strip() == "#Relations" for _, line in lines):
-            raise DataError(f"{path}, line {lines[-1][0]}: the sentence has no #Relations line")
-        tokens = Tokens(words)
-        aspects, opinions = (
-            tokens.tagged([tag[0] if tag.endswith(kind) else "O" for tag in tags]) for kind in "TP"
-        )
+        with located(path, lines[-1][0]):
+            if not any(line.strip() == "#Relations" for _, line in lines):
+                raise ValueError("the sentence has no #Relations line")
+            tokens = Tokens(words)
+            aspects, opinions = (
+                tokens.tagged([tag[0] if tag.endswith(kind) else "O" for tag in tags])
+                for kind in "TP"
+            )
         yield tokens.review(pairs, aspects, opinions)
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from paote_allennlp.data.records import POLARITIES, Pair, Review, Span, distinct
+from paote_allennlp.data.records import POLARITIES, POLARITY_NAMES, Pair, Review, Span, distinct
 
 UNITS = ("code points", "utf-16", "graphemes")
 
@@ -20,7 +20,7 @@ _KINDS = {
     **dict.fromkeys(("aspect", "aspect_term", "asp", "target"), "aspect"),
     **dict.fromkeys(("opinion", "opinion_term", "op", "sentiment", "expression"), "opinion"),
 }
-_POLARITIES = {name: polarity for polarity in POLARITIES for name in (polarity, polarity[:3])}
+
 _NO_POLARITY = "pair"
 _USUAL_MARKS = ("aspect", "opinion", *(f"opinion_alone-{polarity}" for polarity in POLARITIES))
 
@@ -76,7 +76,7 @@ def labels_in(marked: Sequence[tuple[list[Mark], list[Arrow]]]) -> tuple[list[st
 
 
 def is_polarity(label: str) -> bool:
-    return _plain(label) in _POLARITIES
+    return _plain(label) in POLARITY_NAMES
 
 
 def from_markup(review: Review, marks: Mapping[Any, Mark], arrows: Iterable[Arrow]) -> Review:
@@ -91,8 +91,8 @@ def from_markup(review: Review, marks: Mapping[Any, Mark], arrows: Iterable[Arro
             stated = {side: span}
             pairs.append(Pair(stated.get("aspect"), stated.get("opinion"), *_labels(rest)))
             terms |= {key: (side, span, _labels(rest)[0])} if side else {}
-        elif name in _KINDS or name in _POLARITIES:
-            terms[key] = _KINDS.get(name, "opinion"), span, _POLARITIES.get(name)
+        elif name in _KINDS or name in POLARITY_NAMES:
+            terms[key] = _KINDS.get(name, "opinion"), span, POLARITY_NAMES.get(name)
         else:
             raise ValueError(f"the label {label!r:.60} is none of: {', '.join(_USUAL_MARKS)}")
 
@@ -151,7 +151,7 @@ def _plain(label: str) -> str:
 
 def _labels(label: str) -> tuple[str | None, str | None]:
     head, _, category = label.partition("-")
-    polarity = _POLARITIES.get(_plain(head))
+    polarity = POLARITY_NAMES.get(_plain(head))
     return polarity, category if category and (polarity or head == _NO_POLARITY) else None
 
 

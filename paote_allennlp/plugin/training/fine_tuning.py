@@ -26,6 +26,8 @@ from paote_allennlp.plugin.export.weights import TRAINING, read_state
 from paote_allennlp.plugin.modules.labels import label_names
 
 TYPE = "fine_tuned"
+COMPARISON = "before_and_after.txt"
+"""In the run's folder. `allennlp train` ends by printing it."""
 _START = "start.th"
 """In the run's folder but not in its archive, which has weights of its own."""
 
@@ -136,7 +138,7 @@ def _inherit(new: Tensor, old: Tensor, before: LabelNames, after: LabelNames, na
 
 @TrainerCallback.register("before_and_after")
 class BeforeAndAfter(TrainerCallback):
-    """Prints the dev scores of the starting model and of the epoch that is kept."""
+    """Writes down the dev scores of the starting model and of the epoch that is kept."""
 
     def __init__(self, serialization_dir: str) -> None:
         super().__init__(serialization_dir)
@@ -165,7 +167,11 @@ class BeforeAndAfter(TrainerCallback):
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
-        for name, before in self._before.items():
-            after = (metrics or {}).get(f"best_validation_{name}")
-            if is_primary and name.endswith("_f1") and after is not None:
-                print(f"dev {name}: {100 * before:.1f} before, {100 * after:.1f} after")
+        lines = [
+            f"dev {name}: {100 * before:.1f} before, {100 * after:.1f} after\n"
+            for name, before in self._before.items()
+            if name.endswith("_f1")
+            and (after := (metrics or {}).get(f"best_validation_{name}")) is not None
+        ]
+        if is_primary:
+            Path(self.serialization_dir, COMPARISON).write_text("".join(lines))
