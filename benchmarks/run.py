@@ -19,7 +19,8 @@ from typing import IO, Any
 
 from benchmarks.results import Job, read_results, record
 from paote_allennlp.cli.self_train import training_command
-from paote_allennlp.data.files import DataError, atomic, located, numbered_lines
+from paote_allennlp.data.files import DataError, located, numbered_lines
+from paote_allennlp.data.saving import atomic
 
 RUNS = Path("runs/benchmarks")
 SELF_TRAINED = "training_config/spanmlt_self_trained.jsonnet"

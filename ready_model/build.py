@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 from paote_allennlp.cli.main import main as paote
-from paote_allennlp.data.files import atomic_folder
 from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.records import Review
+from paote_allennlp.data.saving import atomic_folder
 from paote_allennlp.extraction.manifest import MANIFEST, READY, Manifest
 from paote_allennlp.text.pool import pooled_sentences
 from ready_model import encoder, gold

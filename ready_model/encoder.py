@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from paote_allennlp.data.files import atomic_folder
+from paote_allennlp.data.saving import atomic_folder
 
 
 @torch.no_grad()

@@ -5,8 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import refuse_existing
 from paote_allennlp.data.inputs import read_whole
+from paote_allennlp.data.saving import refuse_existing
 
 _REVIEWS = 200
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from paote_allennlp.cli import options
 from paote_allennlp.cli.show import show
-from paote_allennlp.data.files import STANDARD_INPUT, DataError, refuse_to_overwrite
+from paote_allennlp.data.files import STANDARD_INPUT, DataError
 from paote_allennlp.data.inputs import ReadOptions, files_in
+from paote_allennlp.data.saving import refuse_to_overwrite
 from paote_allennlp.extraction.bulk import Summary, read_files, write_rows
 from paote_allennlp.extraction.cluster import LOCAL, extract_on_ray
 from paote_allennlp.extraction.manifest import Manifest

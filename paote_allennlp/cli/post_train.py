@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data.files import refuse_existing
+from paote_allennlp.data.saving import refuse_existing
 from paote_allennlp.text.pool import pooled_sentences
 
 

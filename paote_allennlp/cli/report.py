@@ -9,10 +9,11 @@ from typing import Any
 from tqdm import tqdm
 
 from paote_allennlp.cli import options
-from paote_allennlp.data.files import DataError, atomic, refuse_to_overwrite
+from paote_allennlp.data.files import DataError
 from paote_allennlp.data.inputs import files_in
 from paote_allennlp.data.records import ErrorRow, Review
 from paote_allennlp.data.rows import is_error_row, parse_input, parse_labelled
+from paote_allennlp.data.saving import atomic, refuse_to_overwrite
 from paote_allennlp.extraction.bulk import read_files
 from paote_allennlp.report.mentions import gather
 from paote_allennlp.report.topics import Choices

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError, claim
+from paote_allennlp.data.files import DataError
 from paote_allennlp.data.formats import jsonl
+from paote_allennlp.data.saving import claim
 from paote_allennlp.extraction.resuming import job_name
 from paote_allennlp.text.pool import pooled_sentences
 

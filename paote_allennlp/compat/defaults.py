@@ -11,7 +11,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
-from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.saving import atomic
 from paote_allennlp.data.versions import MARK, refuse_newer
 
 CONFIG_VARIABLES = (

@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 from tqdm import tqdm
 
 from paote_allennlp.data import inputs, json_text
-from paote_allennlp.data.files import atomic
 from paote_allennlp.data.records import SKIPPED, ErrorRow, Review
 from paote_allennlp.data.rows import is_error_row
+from paote_allennlp.data.saving import atomic
 
 
 @dataclass

@@ -10,7 +10,7 @@ from typing import Any
 from unittest import mock
 
 from paote_allennlp.data import inputs
-from paote_allennlp.data.files import alone_at, atomic, claim
+from paote_allennlp.data.saving import alone_at, atomic, claim
 from paote_allennlp.extraction.bulk import Summary, append_rows, naming
 from paote_allennlp.extraction.extractor import Extractor, chunks_of
 from paote_allennlp.extraction.resuming import job_name, whole_rows

@@ -9,8 +9,9 @@ from typing import Any
 
 from more_itertools import chunked
 
-from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.data.files import DataError
 from paote_allennlp.data.flat import OFFSET_COLUMNS, PAIR_COLUMNS, as_text, record_rows, write_csv
+from paote_allennlp.data.saving import atomic
 
 _ENDINGS = (".jsonl", ".json", ".ndjson", ".jsonl.gz", ".json.gz", ".csv", ".parquet")
 _LAST_COLUMNS = (*PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")

@@ -13,8 +13,8 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from paote_allennlp.data.files import alone_at
 from paote_allennlp.data.records import ErrorRow, Review
+from paote_allennlp.data.saving import alone_at
 from paote_allennlp.extraction.bulk import Summary, append_rows
 from paote_allennlp.extraction.extractor import Extractor
 from paote_allennlp.extraction.outputs import publish
@@ -24,12 +24,13 @@ logger = logging.getLogger(__name__)
 
 def job_name(paths: Iterable[Path], settings: object) -> str:
     """The same for the same unchanged files and settings. A pipe's job is never the same."""
-    files = [file for path in paths for file in (sorted(path.glob("*")) or [path])]
+    files = [file for path in paths for file in (sorted(path.rglob("*")) or [path])]
     states = [
         (file.resolve(), file.stat().st_size, file.stat().st_mtime_ns)
         if file.is_file()
         else uuid.uuid4()
         for file in files
+        if not file.is_dir()
     ]
     described = repr((version("paote-allennlp"), states, settings))
     return hashlib.sha256(described.encode()).hexdigest()[:16]

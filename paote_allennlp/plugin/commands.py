@@ -20,8 +20,9 @@ from allennlp.common.file_utils import cached_path
 
 from paote_allennlp.data import inputs
 from paote_allennlp.data.exits import plain_errors
-from paote_allennlp.data.files import STANDARD_INPUT, DataError, alone_at, refuse_to_overwrite
+from paote_allennlp.data.files import STANDARD_INPUT, DataError
 from paote_allennlp.data.records import ErrorRow, Review
+from paote_allennlp.data.saving import alone_at, refuse_to_overwrite
 from paote_allennlp.extraction.bulk import write_rows
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
 from paote_allennlp.plugin.predictor import PairPredictor

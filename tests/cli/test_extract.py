@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow.parquet
 import pytest
 
-from paote_allennlp.data.files import alone_at
+from paote_allennlp.data.saving import alone_at
 from tests.helpers import paote, read_rows, write_rows
 
 PAOTE = Path(sys.executable).with_name("paote")

@@ -1,6 +1,8 @@
 import pytest
 
 from paote_allennlp.data import files
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.saving import atomic_folder
 
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):
@@ -35,3 +37,13 @@ def test_a_line_over_the_limit_is_not_read_whole(tmp_path, monkeypatch):
     assert lines == [(1, "abcde"), (2, "xxxxxx"), (3, "abcdef"), (4, "last")]
     with pytest.raises(ValueError, match="longer than the limit"):
         files.check_line(lines[1][1])
+
+
+def test_a_folder_has_one_writer_and_keeps_nothing_of_a_killed_one(tmp_path):
+    (tmp_path / ".out.partial").mkdir()
+    (tmp_path / ".out.partial/stale").touch()
+    with atomic_folder(tmp_path / "out") as draft:
+        (draft / "new").touch()
+        with pytest.raises(DataError, match="another job"), atomic_folder(tmp_path / "out"):
+            pass
+    assert [path.name for path in sorted(tmp_path.rglob("*"))] == ["out", "new"]

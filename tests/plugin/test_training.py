@@ -9,7 +9,7 @@ import torch
 
 from paote_allennlp import Extractor
 from paote_allennlp.data import datasets
-from paote_allennlp.data.files import alone_at
+from paote_allennlp.data.saving import alone_at
 from paote_allennlp.data.scoring import links
 from paote_allennlp.plugin.training.speed import FusedMovingAverage
 from tests.helpers import (

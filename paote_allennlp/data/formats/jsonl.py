@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from paote_allennlp.data.files import atomic, located, numbered_lines
+from paote_allennlp.data.files import located, numbered_lines
 from paote_allennlp.data.json_text import dumps, loads
 from paote_allennlp.data.records import Review
 from paote_allennlp.data.rows import parse_labelled
+from paote_allennlp.data.saving import atomic
 
 
 def recognises(line: str) -> bool:

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 from allennlp.models import archival
 
-from paote_allennlp.data.files import DataError, atomic_folder
+from paote_allennlp.data.files import DataError
 from paote_allennlp.data.records import Review
+from paote_allennlp.data.saving import atomic_folder
 from paote_allennlp.data.scoring import Counts
 from paote_allennlp.extraction.exported import graph_inputs
 from paote_allennlp.extraction.extractor import Extractor
@@ -64,7 +65,7 @@ def _copy_settings(archive: Path, folder: Path) -> None:
     with archival.extracted_archive(archive) as unpacked:
         skipped = shutil.ignore_patterns("weights.th", "meta.json", ".lock")
         shutil.copytree(unpacked, folder, ignore=skipped)
-    folder.chmod(folder.parent.stat().st_mode)
+    shutil.copymode(folder.parent, folder)  # A temporary folder is private.
     config = json.loads((folder / "config.json").read_bytes())
     needed = {key: config[key] for key in ("dataset_reader", "model")}
     (folder / "config.json").write_text(json.dumps(needed))

@@ -17,7 +17,8 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from filelock import FileLock
 from torch import Tensor
 
-from paote_allennlp.data.files import DataError, atomic
+from paote_allennlp.data.files import DataError
+from paote_allennlp.data.saving import atomic
 from paote_allennlp.extraction.findings import LabelNames
 from paote_allennlp.extraction.manifest import READY, Manifest
 from paote_allennlp.plugin.encoder_files import FOLDER, stored_path, without_base_weights

@@ -10,7 +10,7 @@ from allennlp.common.util import int_to_device
 from tqdm import tqdm
 from transformers.trainer_pt_utils import LengthGroupedSampler
 
-from paote_allennlp.data.files import atomic_folder
+from paote_allennlp.data.saving import atomic_folder
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory, mixed_precision
 
 _BATCH_SIZE = 32
