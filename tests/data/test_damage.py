@@ -59,3 +59,9 @@ def test_a_term_that_is_an_empty_word(tmp_path):
     (tmp_path / "in.txt").write_text("Good\tB-P\n\tB-T\n#Relations\n")
     with pytest.raises(DataError, match=r"in\.txt, line 3: the span"):
         datasets.load(str(tmp_path / "in.txt"))
+
+
+def test_an_extractions_error_rows_do_not_stop_its_labelling(tmp_path, caplog):
+    rows = [{"line": 1, "error": "not valid JSON"}, {"text": "Fine", "pairs": []}]
+    (review,) = datasets.load(str(write_rows(tmp_path / "pairs.jsonl", rows)))
+    assert review.text == "Fine" and "1 error rows are left out" in caplog.text

@@ -1,6 +1,6 @@
 import pytest
 
-from paote_allennlp.data import files
+from paote_allennlp.data import files, saving
 from paote_allennlp.data.files import DataError
 from paote_allennlp.data.saving import atomic_folder
 
@@ -8,7 +8,7 @@ from paote_allennlp.data.saving import atomic_folder
 def test_a_failed_write_keeps_the_old_file(tmp_path):
     path = tmp_path / "out"
     path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), files.atomic(path) as draft:
+    with pytest.raises(KeyboardInterrupt), saving.atomic(path) as draft:
         draft.write_text("half")
         raise KeyboardInterrupt
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"out": "old"}
@@ -17,7 +17,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
 def test_a_private_file_stays_private(tmp_path):
     path = tmp_path / "out"
     path.touch(0o600)
-    with files.atomic(path) as draft:
+    with saving.atomic(path) as draft:
         draft.write_text("new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
 
@@ -27,7 +27,7 @@ def test_an_input_is_known_under_another_name(tmp_path, link):
     (tmp_path / "in").touch()
     getattr(tmp_path / "out", link)(tmp_path / "in")
     with pytest.raises(files.DataError, match="is also an input"):
-        files.refuse_to_overwrite(tmp_path / "out", tmp_path / "in")
+        saving.refuse_to_overwrite(tmp_path / "out", tmp_path / "in")
 
 
 def test_a_line_over_the_limit_is_not_read_whole(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Our own record, one JSON object to a line."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from paote_allennlp.data.files import located, numbered_lines
 from paote_allennlp.data.json_text import dumps, loads
 from paote_allennlp.data.records import Review
-from paote_allennlp.data.rows import parse_labelled
+from paote_allennlp.data.rows import is_error_row, parse_labelled
+
+logger = logging.getLogger(__name__)
 from paote_allennlp.data.saving import atomic
 
 
@@ -16,9 +19,16 @@ def recognises(line: str) -> bool:
 
 
 def read(path: Path) -> Iterator[Review]:
+    """An extraction's error rows hold no review, and are left out."""
+    errors = 0
     for number, line in numbered_lines(path):
         with located(path, number, line):
-            yield replace(parse_labelled(loads(line)), line=number)
+            if is_error_row(row := loads(line)):
+                errors += 1
+            else:
+                yield replace(parse_labelled(row), line=number)
+    if errors:
+        logger.warning("%s: %d error rows are left out", path, errors)
 
 
 def write(path: Path, reviews: Iterable[Review]) -> None:
