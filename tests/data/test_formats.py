@@ -109,6 +109,7 @@ def test_wang_has_terms_but_no_pairs(tmp_path):
         ("chen", "word\tB-X", "line 10: .* is neither"),
         ("chen", "cut\tO\n\nnext\tO\n#Relations", "line 10: the sentence has no #Relations"),
         ("aste", "a####[([0], [0], 'GOOD')]", "line 2: expected text####"),
+        ("acos", "A title", "line 2: the line has no tab and quad"),
         ("acos", "a\t0,1 X", "line 2: '0,1 X' is not a quad"),
     ],
     ids=lambda value: ascii(value[:20]),

@@ -19,6 +19,8 @@ def read(path: Path) -> Iterator[Review]:
     for number, line in numbered_lines(path):
         with located(path, number, line):
             sentence, *quads = line.rstrip().split("\t")
+            if not quads:
+                raise ValueError("the line has no tab and quad; remove any title or heading")
             tokens = Tokens(sentence.split())
             yield tokens.review([_pair(tokens, quad) for quad in quads])
 

@@ -9,9 +9,9 @@ from paote_allennlp.data.files import located, numbered_lines
 from paote_allennlp.data.json_text import dumps, loads
 from paote_allennlp.data.records import Review
 from paote_allennlp.data.rows import is_error_row, parse_labelled
+from paote_allennlp.data.saving import atomic
 
 logger = logging.getLogger(__name__)
-from paote_allennlp.data.saving import atomic
 
 
 def recognises(line: str) -> bool:
