@@ -12,5 +12,5 @@
   vocabulary: base,
   model: base,
   // A handful of dev reviews is too noisy to stop early on.
-  trainer+: { patience: null, callbacks+: [{ type: 'before_and_after' }] },
+  trainer+: { patience: $.epochs, callbacks+: [{ type: 'before_and_after' }] },
 }

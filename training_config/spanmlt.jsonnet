@@ -6,7 +6,7 @@
   encoder_lr: 4e-5,
   weight_decay: 0.01,
 
-  trainer+: { patience: null, moving_average: { type: 'fused_exponential', decay: 0.995 } },
+  trainer+: { patience: $.epochs, moving_average: { type: 'fused_exponential', decay: 0.995 } },
   model: {
     type: 'spanmlt',
     embedder: $.embedder,
