@@ -11,7 +11,12 @@ from tqdm import tqdm
 from transformers.trainer_pt_utils import LengthGroupedSampler
 
 from paote_allennlp.data.saving import atomic_folder
-from paote_allennlp.plugin.hardware import best_device, keep_freed_memory, mixed_precision
+from paote_allennlp.plugin.hardware import (
+    best_device,
+    keep_freed_memory,
+    limit_kernel_caches,
+    mixed_precision,
+)
 
 _BATCH_SIZE = 32
 _MAX_PIECES = 128
@@ -24,6 +29,7 @@ def post_train(
     """Saves the adapted encoder as the folder `output`, and returns each epoch's mean loss."""
     transformers.set_seed(seed)
     keep_freed_memory()
+    limit_kernel_caches()
     device = int_to_device(best_device())
     tokenizer = transformers.AutoTokenizer.from_pretrained(model_name)
     model = transformers.AutoModelForMaskedLM.from_pretrained(model_name, dtype=torch.float32)
