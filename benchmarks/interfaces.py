@@ -15,7 +15,9 @@ from pathlib import Path
 from more_itertools import chunked, distribute
 
 from benchmarks.speed import timed
+from paote_allennlp.data.formats import jsonl
 from paote_allennlp.data.inputs import read_whole
+from paote_allennlp.data.records import Review
 
 _PORT, _CLIENTS, _REPORT_ROWS = 8765, 32, 100_000
 _TEXTS = "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1]));"
@@ -77,8 +79,7 @@ def shapes(texts: Sequence[str]) -> dict[str, Sequence[str]]:
 
 
 def _written(texts: Sequence[str], scratch: Path) -> Path:
-    with (path := scratch / "in.jsonl").open("w") as file:
-        file.writelines(json.dumps({"text": text}) + "\n" for text in texts)
+    jsonl.write(path := scratch / "in.jsonl", map(Review, texts))
     return path
 
 

@@ -9,12 +9,11 @@ from statistics import fmean, stdev
 from typing import Any
 
 from benchmarks.results import read_results
-from paote_allennlp.data.catalogue import BENCHMARKS
+from paote_allennlp.data.catalogue import BENCHMARKS, YEARS
 
 PAGE = Path("docs/results.md")
 PAPER = "training_config/paper"
 SEARCH = "training_config/search"
-_SETS = ("14lap", "14res", "15res", "16res")
 _METRICS = {"aspect_f1": "Aspects", "opinion_f1": "Opinions", "pair_f1": "Pairs", "towe_f1": "TOWE"}
 _FURTHER = {
     "triplet_f1": "Triplets",
@@ -74,7 +73,7 @@ class Tables:
     def _search(self, corpus: str, metric: str) -> str:
         rows = []
         for path in sorted(Path(SEARCH).glob("*.jsonnet")):
-            if dev := [x for s in _SETS for x in self._scores(str(path), f"{corpus}/{s}", metric)]:
+            if dev := [x for s in YEARS for x in self._scores(str(path), f"{corpus}/{s}", metric)]:
                 rows.append([f"`{path.stem}`", _comment(path), f"{fmean(dev):.2f}"])
         return _table(["Config", "Change", "Dev F1"], sorted(rows, key=lambda row: row[-1]))
 
@@ -94,7 +93,7 @@ class Tables:
     def _by_set(self, table: dict[str, Any]) -> str:
         rows = []
         for name, theirs in table["rows"].items():
-            sets = _SETS[: len(theirs)]
+            sets = YEARS[: len(theirs)]
             ours = [
                 self._paper_score(name, f"{table['corpus']}/{s}", table["metric"]) for s in sets
             ]

@@ -5,10 +5,11 @@ from pathlib import Path
 from statistics import fmean
 
 from paote_allennlp.data import datasets
+from paote_allennlp.data.catalogue import YEARS
 from paote_allennlp.data.files import numbered_lines
 from paote_allennlp.extraction.extractor import Extractor
 from paote_allennlp.extraction.manifest import READY
-from ready_model.gold import DOMAINS, UNSEEN, YEARS
+from ready_model.gold import DOMAINS, UNSEEN
 from ready_model.scoring import scores
 
 _TEMPLATE = Path(__file__).with_name("card_template.md")

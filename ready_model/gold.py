@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from paote_allennlp.data import datasets
+from paote_allennlp.data.catalogue import YEARS
 from paote_allennlp.data.records import Pair, Review, distinct
 from paote_allennlp.text.pool import held_out_keys, text_key, without
 from paote_allennlp.text.segmenter import Segmenter
 from ready_model.shortening import Shortener
 
-YEARS = ("14lap", "14res", "15res", "16res")
 DOMAINS = ("dmaste/electronics", "dmaste/beauty", "dmaste/home")
 UNSEEN = "dmaste/fashion"
 """Left out, to show how the model does on a kind of product that it never saw."""

@@ -18,14 +18,15 @@ def scores(extractor: Extractor, source: str) -> dict[str, float]:
     is_raw = source.startswith("dmaste")
     asked = (Review(review.text, tokens=None if is_raw else review.tokens) for review in gold)
     both = [*zip(gold, extractor.stream(asked), strict=True)]
+    exact = [count(g, p) for g, p in both]
     totals = {
-        "pairs": [count(g, p)["pair"] for g, p in both],
+        "pairs": [counts["pair"] for counts in exact],
         "stated_pairs": [count(_stated(g), _stated(p))["pair"] for g, p in both],
-        "triplets": [count(g, p)["triplet"] for g, p in both],
+        "triplets": [counts["triplet"] for counts in exact],
         "overlap": [count_overlap(g, p) for g, p in both],
     }
     segmenter = Segmenter()
-    inventions = [i for g, p in both for i in invented(silent_sentences(g, segmenter), p)]
+    inventions = (i for g, p in both for i in invented(silent_sentences(g, segmenter), p))
     opinions = [opinion for _, predicted in both for opinion in predicted.opinions or ()]
     return {name: 100 * sum(counts, Counts()).f1 for name, counts in totals.items()} | {
         "invented": 100 * fmean(inventions) if is_raw else math.nan,

@@ -9,17 +9,17 @@ import pooch
 
 from paote_allennlp.data.files import DataError
 
-_YEARS = ("14lap", "14res", "15res", "16res")
+YEARS = ("14lap", "14res", "15res", "16res")
 
 BENCHMARKS = {
-    **{f"fan2019/{name}": f"fan2019/{name}/{{}}.tsv" for name in _YEARS},
+    **{f"fan2019/{name}": f"fan2019/{name}/{{}}.tsv" for name in YEARS},
     "chen2020/14lap": "chen2020/2014LapStandard.{}",
     "chen2020/14res": "chen2020/2014ResStandard.{}",
     "chen2020/15res": "chen2020/2015ResStandard.{}",
     "wang2017/14lap": "wang2017/lap14/{}",
     "wang2017/14res": "wang2017/res14/{}",
     "wang2017/15res": "wang2017/res15/{}",
-    **{f"aste_v2/{name}": f"aste_v2/{name}/{{}}_triplets.txt" for name in _YEARS},
+    **{f"aste_v2/{name}": f"aste_v2/{name}/{{}}_triplets.txt" for name in YEARS},
     "acos/laptop": "acos/Laptop-ACOS/laptop_quad_{}.tsv",
     "acos/restaurant": "acos/Restaurant-ACOS/rest16_quad_{}.tsv",
     **{

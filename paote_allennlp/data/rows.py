@@ -54,8 +54,6 @@ def parse_labelled(row: Any) -> Review:
     """A review with gold or predicted labels. The terms of its pairs need not be listed again."""
     if not isinstance(row, Mapping):
         raise ValueError("a labelled row must be a JSON object")
-    if is_error_row(row):
-        raise ValueError(f"this is an error row: {row['error']}")
     named = _by_plain_name(row)
     review = _unlabelled(row, named)
     skipped = {SKIPPED: row[SKIPPED]} if row.get(SKIPPED) else {}

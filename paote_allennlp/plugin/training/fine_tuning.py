@@ -3,8 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Optional
 
@@ -39,9 +38,7 @@ def _base(archive: str, serialization_dir: str) -> dict[str, Any]:
     stored.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(stored.with_name(".lock")):  # Distributed workers share the folder.
         if not stored.exists():
-            with _unpacked(archive) as (source, weights):
-                torch.save(weights, Path(serialization_dir, _START))
-                _store(source, Path(serialization_dir), stored)
+            _take_from(_located(archive), Path(serialization_dir), stored)
     return json.loads(stored.read_bytes())
 
 
@@ -54,13 +51,14 @@ def _located(archive: str) -> Path:
     return path
 
 
-@contextmanager
-def _unpacked(archive: str) -> Iterator[tuple[Path, dict[str, Tensor]]]:
-    if (path := _located(archive)).is_dir():
-        yield path / TRAINING, unquantised(read_state(path))
+def _take_from(model: Path, run: Path, stored: Path) -> None:
+    if model.is_dir():
+        torch.save(unquantised(read_state(model)), run / _START)
+        _store(model / TRAINING, run, stored)
         return
-    with archival.extracted_archive(path) as folder:
-        yield Path(folder), torch.load(Path(folder, "weights.th"), "cpu", weights_only=True)
+    with archival.extracted_archive(model) as folder:
+        shutil.move(Path(folder, "weights.th"), run / _START)
+        _store(Path(folder), run, stored)
 
 
 def _store(source: Path, run: Path, stored: Path) -> None:
