@@ -62,12 +62,14 @@ class Run:
             test, data = self.folder / "test.json", f"{self.job.dataset}:test"
             self._call(lock, "allennlp", "evaluate", self.archive, data, "--output-file", test)
             scores["test"] = _percentages(test)
+        text = {"reviews": [path.name for path in _raw_reviews()]}
         record(
             self.job,
             commit=self.state["commit"],
             minutes=minutes,
             threads=int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
             gpu="peak_gpu_0_memory_MB" in (self.train / "metrics.json").read_text(),
+            **(text if self.job.config == SELF_TRAINED else {}),
             **scores,
         )
         (self.folder / "state.json").unlink()
@@ -77,11 +79,11 @@ class Run:
     def _training(self, checkpoints: bool) -> list[str | Path]:
         config = self.folder / "source" / self.job.config
         if self.job.config == SELF_TRAINED:
-            reviews = sorted(Path(os.environ.get("PAOTE_DATA_DIR", ""), "reviews").glob("*"))
             teachers = (Run(Job(_TEACHER, self.job.dataset, seed)).archive for seed in (1, 2, 3))
             options = [f"--teacher={teacher}" for teacher in teachers]
             options += [f"--output={self.train.parent}", "--certainty=0.5"]
-            return ["paote_allennlp", "self-train", config, self.job.dataset, *reviews, *options]
+            inputs = [config, self.job.dataset, *_raw_reviews()]
+            return ["paote_allennlp", "self-train", *inputs, *options]
         saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
         return [*training_command(config, self.train), "-o", saving]
 
@@ -126,6 +128,10 @@ class Run:
         self.state |= changes
         with atomic(self.folder / "state.json") as draft:
             draft.write_text(json.dumps(self.state))
+
+
+def _raw_reviews() -> list[Path]:
+    return sorted(Path(os.environ.get("PAOTE_DATA_DIR", ""), "reviews").glob("*"))
 
 
 def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
