@@ -140,3 +140,10 @@ def test_a_folder_gives_its_review_files_by_name(tmp_path):
     for name in ("c.txt", "b/a.csv.gz", ".hidden.csv", "~$lock.xlsx", "photo.png"):
         (tmp_path / name).touch()
     assert inputs.files_in([tmp_path]) == [tmp_path / "b/a.csv.gz", tmp_path / "c.txt"]
+
+
+@pytest.mark.parametrize("ending", inputs.CONTAINERS)
+def test_a_file_that_cannot_be_opened_is_not_called_damaged(tmp_path, ending):
+    (path := tmp_path / f"reviews.{ending}").mkdir()
+    with pytest.raises(IsADirectoryError):
+        read(path)

@@ -19,22 +19,20 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, OSError, EOFEr
 def rows(path: Path, options: ReadOptions) -> Iterator[Numbered]:
     import openpyxl  # Here, since it would slow every command's start.
 
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise DataError(
-                    f"{path} unpacks to over {MAX_UNPACKED_BYTES:,} bytes; save it as CSV"
-                )
-        with path.open("rb") as file:
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    raise DataError(
+                        f"{path} unpacks to over {MAX_UNPACKED_BYTES:,} bytes; save it as CSV"
+                    )
             with warnings.catch_warnings(action="ignore"):
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             with closing(book):
                 sheet = _sheet(path, book.worksheets, options)
                 yield from named_rows(str(path), enumerate(sheet.values, start=1), options)
-    except FileNotFoundError:
-        raise
-    except _DAMAGE as error:
-        raise DataError(f"{path} is not a whole .xlsx workbook: {error}") from error
+        except _DAMAGE as error:
+            raise DataError(f"{path} is not a whole .xlsx workbook: {error}") from error
 
 
 def _sheet(path: Path, sheets: list[Any], options: ReadOptions) -> Any:
