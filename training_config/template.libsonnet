@@ -45,10 +45,10 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
     learns_implicit: $.model.type == 'spanmlt',
   },
   data_loader: {
-    batch_sampler: { type: 'bucket', batch_size: $.batch_size, sorting_keys: ['words'] },
+    batch_sampler: { type: 'piece_bucket', batch_size: $.batch_size },
   },
   validation_data_loader: {
-    batch_sampler: { type: 'bucket', batch_size: 32, sorting_keys: ['words'], shuffle: false },
+    batch_sampler: { type: 'piece_bucket', batch_size: 32, shuffle: false },
   },
   trainer: {
     num_epochs: $.epochs,
