@@ -90,8 +90,9 @@ class Run:
     def _begin_or_resume(self) -> None:
         if (self.folder / "state.json").exists():
             self.state = json.loads((self.folder / "state.json").read_text())
-        # A run without a checkpoint has nothing to lose, and may have failed on its commit.
-        if self.state and any(self.train.glob("model_state_*.th")):
+        # A run that has saved nothing may have failed on its commit, so it starts from HEAD.
+        saved = [*self.train.glob("model_state_*.th"), *self.folder.glob("self/labels.jsonl")]
+        if self.state and saved:
             return
         shutil.rmtree(self.folder, ignore_errors=True)
         (self.folder / "source").mkdir(parents=True)

@@ -1,6 +1,7 @@
 """Train on a few labels and on raw reviews that a teacher labels."""
 
 import os
+import signal
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
@@ -86,6 +87,8 @@ def _train(config: Path, dataset: str, folder: Path) -> Path:
     archive = folder / "model.tar.gz"
     if not archive.exists():
         command = [sys.executable, "-m", *training_command(config, folder)]
-        if subprocess.run(command, env=os.environ | {"PAOTE_DATASET": dataset}).returncode:
-            raise DataError(f"training {config} failed; the same command resumes it")
+        if code := subprocess.run(command, env=os.environ | {"PAOTE_DATASET": dataset}).returncode:
+            # A killed process leaves no message of its own.
+            end = "was killed, perhaps for lack of memory" if code == -signal.SIGKILL else "failed"
+            raise DataError(f"training {config} {end}; the same command resumes it")
     return archive

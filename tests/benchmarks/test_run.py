@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 
+from benchmarks.results import Job
+from benchmarks.run import SELF_TRAINED, Run
 from tests.helpers import ROOT, read_rows
 
 
@@ -38,3 +40,13 @@ def test_a_killed_queue_resumes_from_a_clean_commit(tmp_path):
         *("aspect_f1", "opinion_f1", "pair_f1", "towe_f1", "invented_share", "calibration_error")
     }
     assert subprocess.check_output(command, cwd=tmp_path) == b""
+
+
+def test_the_teachers_labels_outlast_a_student_that_saved_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = Run(Job(SELF_TRAINED, "starter", 1))
+    run.train.mkdir(parents=True)
+    (run.folder / "state.json").write_text('{"commit": "abc"}')
+    (labels := run.train.with_name("labels.jsonl")).write_text("labels")
+    run._begin_or_resume()
+    assert (labels.read_text(), run.state) == ("labels", {"commit": "abc"})

@@ -115,3 +115,12 @@ def test_the_first_member_is_repeated_up_to_its_share(tmp_path):
     texts = [i["examples"].metadata.review.text for i in reader.read(f"{folder}+{more}:train")]
     assert (texts.count("Good grip."), len(texts)) == (4, 16)
     assert len([*reader.read(f"{folder}:train")]) == 1
+
+
+def test_a_killed_teacher_is_said_to_be_killed(tmp_path, monkeypatch):
+    kill = ["timeit", "import os; os.kill(os.getpid(), 9)"]
+    monkeypatch.setattr("paote_allennlp.cli.self_train.training_command", lambda *_: kill)
+    config = FIXTURES / "spanmlt.jsonnet"
+    raw = write_rows(tmp_path / "raw.jsonl", [{"text": "A sentence of its own."}])
+    with pytest.raises(SystemExit, match="was killed, perhaps for lack of memory"):
+        paote([*map(str, ("self-train", config, "starter", raw, "-o", tmp_path / "run"))])
