@@ -82,7 +82,7 @@ class Run:
             teachers = (Run(Job(_TEACHER, self.job.dataset, seed)).archive for seed in (1, 2, 3))
             options = [f"--teacher={teacher}" for teacher in teachers]
             options += [f"--output={self.train.parent}", "--certainty=0.5"]
-            inputs = [config, self.job.dataset, *_raw_reviews()]
+            inputs: list[str | Path] = [config, self.job.dataset, *_raw_reviews()]
             return ["paote_allennlp", "self-train", *inputs, *options]
         saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
         return [*training_command(config, self.train), "-o", saving]
