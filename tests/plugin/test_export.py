@@ -35,7 +35,8 @@ def test_int8_gives_the_gold_labels_alone_and_in_any_batch(exports, name):
 @pytest.mark.parametrize(
     "config, changes",
     [
-        ("paper/spanmlt_bert", "{}"),
+        # Trained for longer, overlapping pairs tie at 1.0, and the last bit picks the winner.
+        ("paper/spanmlt_bert", "{epochs: 30}"),
         ("spanmlt", "{model+: {span_extractor: {type: 'self_attentive'}}}"),
         ("mt_tsmsa", "{}"),
     ],
