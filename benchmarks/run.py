@@ -62,14 +62,16 @@ class Run:
             test, data = self.folder / "test.json", f"{self.job.dataset}:test"
             self._call(lock, "allennlp", "evaluate", self.archive, data, "--output-file", test)
             scores["test"] = _percentages(test)
-        text = {"reviews": [path.name for path in _raw_reviews()]}
+        raw_text = {}
+        if self.job.config == SELF_TRAINED:
+            raw_text["reviews"] = [path.name for path in _raw_reviews()]
         record(
             self.job,
             commit=self.state["commit"],
             minutes=minutes,
             threads=int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
             gpu="peak_gpu_0_memory_MB" in (self.train / "metrics.json").read_text(),
-            **(text if self.job.config == SELF_TRAINED else {}),
+            **raw_text,
             **scores,
         )
         (self.folder / "state.json").unlink()
