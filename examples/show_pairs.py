@@ -11,6 +11,7 @@ for row in map(json.loads, sys.stdin.buffer):
     for pair in row["pairs"]:
         sides = (pair[side]["text"] if pair[side] else "-" for side in ("aspect", "opinion"))
         terms = f"({', '.join(sides)})"
-        print(f"    {terms:28}{pair.get('polarity', ''):10}{pair['score']:.2f}")
+        polarity = "request" if pair.get("request") else pair.get("polarity", "")
+        print(f"    {terms:36}{polarity:10}{pair.get('category', ''):14}{pair['score']:.2f}")
     if not row["pairs"]:
         print("    no pair")

@@ -13,6 +13,14 @@ from paote_allennlp.data.mistakes import KINDS
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.silence import invented, silent_sentences
 
+_SHARES = (
+    "complaints_heard",
+    "complaints_true",
+    "requests_heard",
+    "requests_true",
+    "categories_right",
+)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("gold", help="a labelled file, or DATASET:SPLIT")
@@ -34,6 +42,7 @@ def run(args: Namespace) -> None:
         "error_rows": first.error_rows,
         "aspects_as_in_gold": first.aspects_as_in_gold,
         "tasks": first.figures(),
+        **{name: share.value for name, share in first.shares().items()},
         "calibration_error": first.calibration_error(),
         "mistakes": first.mistakes(args.examples),
     }
@@ -69,6 +78,10 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     for task, row in report["tasks"].items():
         figures = f"{100 * row['precision']:10.2f}{100 * row['recall']:8.2f}{100 * row['f1']:8.2f}"
         yield f"{task:8}{figures}   {_range(row['interval'])}"
+    if measures := [name for name in _SHARES if name in report]:
+        yield ""
+        for name in measures:
+            yield f"{name.replace('_', ' ').capitalize()}: {100 * report[name]:.2f}"
     if report["calibration_error"] is not None:
         yield f"\nCalibration error: {100 * report['calibration_error']:.2f}"
     if silent := report.get("invented"):

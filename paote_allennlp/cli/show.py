@@ -15,7 +15,9 @@ _UNPRINTABLE = regex.compile(r"(?![\n\t])[\p{Cc}\p{Cs}]")
 def show(review: Review) -> None:
     # One character stands for one, so that the offsets hold.
     text = Text(_UNPRINTABLE.sub(" ", review.text))
-    table = Table("aspect", "opinion", "polarity", "score", box=None, pad_edge=False)
+    has_categories = any(pair.category for pair in review.pairs or ())
+    columns = "aspect", "opinion", "polarity", *["category"] * has_categories, "score"
+    table = Table(*columns, box=None, pad_edge=False)
 
     def term(span: Span | None, style: str) -> Text:
         if span is None:
@@ -25,6 +27,8 @@ def show(review: Review) -> None:
 
     for pair in review.pairs or ():
         opinion = term(pair.opinion, _OPINIONS.get(pair.polarity or "", "underline"))
-        table.add_row(term(pair.aspect, _ASPECT), opinion, pair.polarity, f"{pair.score:.2f}")
+        polarity = ", ".join(filter(None, (pair.polarity, "request" * pair.request)))
+        category = [Text(pair.category or "")] * has_categories
+        table.add_row(term(pair.aspect, _ASPECT), opinion, polarity, *category, f"{pair.score:.2f}")
     nothing = f"skipped: {review.fields[SKIPPED]}" if SKIPPED in review.fields else "no pair"
     Console().print(text, "", table if review.pairs else nothing, sep="\n")

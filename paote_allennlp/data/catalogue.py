@@ -26,6 +26,10 @@ BENCHMARKS = {
         f"dmaste/{name}": f"dmaste/{name}/{{}}.txt"
         for name in ("beauty", "electronics", "fashion", "home")
     },
+    **{f"oats/{name}": f"oats/{name}/{{}}.txt" for name in ("courses", "food", "hotels")},
+    **{f"memd/{name}": f"memd/{name}/{{}}.json" for name in ("books", "clothing", "restaurant")},
+    "fsqp": "fsqp/{}.txt",
+    "shoes": "shoes/{}.txt",
     "opener_es": "opener_es/{}.json",
 }
 """Each benchmark's path under the data folder, with a gap for the split."""
@@ -48,7 +52,10 @@ def fetch(benchmark: str, split: str) -> Path | None:
 
     cache = Path(pooch.os_cache("paote"))
     for file in files:
-        url, target = source["url"] + file, cache / corpus / file
+        url, target = (
+            source["url"] + source.get("remote", {}).get(file, file),
+            cache / corpus / file,
+        )
         try:
             pooch.retrieve(url, source["sha256"][file], fname=target.name, path=target.parent)
         except (OSError, ValueError) as error:

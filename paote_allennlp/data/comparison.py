@@ -7,6 +7,7 @@ from typing import Any
 
 from paote_allennlp.data import bootstrap, json_text
 from paote_allennlp.data.calibration import calibration_error, verdicts
+from paote_allennlp.data.complaints import Share, shares
 from paote_allennlp.data.files import DataError, located, numbered_lines
 from paote_allennlp.data.mistakes import KINDS, Link, Mistake, mistakes
 from paote_allennlp.data.records import Review
@@ -68,6 +69,14 @@ class Comparison:
             }
             for task, total in totals.items()
         }
+
+    def shares(self) -> dict[str, Share]:
+        """Returns the measures of complaints, requests and categories that the gold data has."""
+        totals: dict[str, Share] = defaultdict(Share)
+        for both in self.reviews:
+            for name, share in shares(*both).items():
+                totals[name] += share
+        return {n: share for n, share in totals.items() if totals[n.replace("true", "heard")].whole}
 
     def calibration_error(self) -> float | None:
         judged = [verdict for both in self.reviews for verdict in verdicts(*both)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from paote_allennlp.data.records import SKIPPED, Review
 
-PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "score")
+PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "request", "score")
 OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 
 _CONTEXT = 100
@@ -35,6 +35,7 @@ def record_rows(number: int, record: Mapping[str, Any]) -> Iterator[dict[str, An
         yield (
             {"row": number, **fields}
             | {name: pair.get(name) for name in PAIR_COLUMNS}
+            | {"request": pair.get("request", False)}
             | {side: term.get("text") for side, term in terms.items()}
             | offsets
             | {"context": record["text"][max(0, min(places) - _CONTEXT) : max(places) + _CONTEXT]}

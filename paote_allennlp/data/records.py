@@ -44,13 +44,20 @@ class Pair:
     polarity: str | None = None
     category: str | None = None
     score: float | None = None
+    request: bool = False
+    """Whether the opinion is a wish for something new or changed."""
 
     @property
     def stated(self) -> list[Span]:
         return [side for side in (self.aspect, self.opinion) if side]
 
     def to_json(self) -> dict[str, Any]:
-        details = {"polarity": self.polarity, "category": self.category, "score": self.score}
+        details = {
+            "polarity": self.polarity,
+            "category": self.category,
+            "request": self.request or None,
+            "score": self.score,
+        }
         return {
             "aspect": self.aspect and self.aspect.to_json(),
             "opinion": self.opinion and self.opinion.to_json(),
@@ -72,6 +79,8 @@ class Review:
     """What is carried from input to output: `id`, `product`, `rating`, `date`."""
     line: int | None = field(default=None, compare=False, repr=False)
     """Where a labelled file has it, for messages."""
+    is_one_sentence: bool = field(default=False, compare=False, repr=False)
+    """Whether a benchmark gives these tokens as one unit, which is then never split."""
 
     def excerpt(self, start: int, end: int) -> "Review":
         """A part of the text, with the labels that lie wholly within it."""
@@ -163,6 +172,7 @@ class Tokens:
             pairs=None if pairs is None else unique,
             tokens=self.words,
             fields=fields,
+            is_one_sentence=True,
         )
 
 

@@ -179,10 +179,13 @@ def _pair(text: str, value: Any) -> Pair:
     polarity, category, score = map(value.get, ("polarity", "category", "score"))
     if score is not None and not (type(score) in (int, float) and 0 <= score <= 1):
         raise ValueError(f"a score must be a number from 0 to 1, but is {score!r:.80}")
+    if (request := value.get("request")) not in (True, False, None):
+        raise ValueError(f'"request" must be true or false, but is {request!r:.80}')
     return Pair(
         aspect,
         opinion,
         polarity_named(polarity) if polarity else None,
         None if category in (None, "") else str(category),
         score,
+        bool(request),
     )

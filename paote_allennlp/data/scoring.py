@@ -1,7 +1,7 @@
 """Exact-match micro F1. Terms match by position, and recall counts every gold item."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Set
+from collections.abc import Callable, Hashable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from paote_allennlp.data.records import Pair, Review, Span
@@ -69,20 +69,28 @@ def triplets(review: Review) -> list[Pair]:
 
 
 def _quads(review: Review) -> set[Pair]:
-    return {replace(pair, score=None) for pair in review.pairs or () if pair.category}
+    return {
+        replace(pair, score=None, request=False) for pair in review.pairs or () if pair.category
+    }
 
 
 def count_overlap(gold: Review, predicted: Review) -> Counts:
     """A triplet matches one unused gold triplet of its polarity whose two sides it overlaps."""
-    wanted, found = triplets(gold), triplets(predicted)
-    unused = [pair for pair in wanted if pair not in found]  # Exact matches come first.
+    return match_pairs(triplets(gold), triplets(predicted), is_near)
+
+
+def match_pairs(
+    wanted: Sequence[Pair], found: Sequence[Pair], fits: Callable[[Pair, Pair], bool]
+) -> Counts:
+    """Matches each found pair to one unused wanted pair that it fits. Equal pairs come first."""
+    unused = [pair for pair in wanted if pair not in found]
     for pair in (pair for pair in found if pair not in wanted):
-        if near := next((other for other in unused if _is_near(pair, other)), None):
+        if near := next((other for other in unused if fits(pair, other)), None):
             unused.remove(near)
     return Counts(len(wanted) - len(unused), len(found), len(wanted))
 
 
-def _is_near(one: Pair, other: Pair) -> bool:
+def is_near(one: Pair, other: Pair) -> bool:
     sides = touch(one.aspect, other.aspect) and touch(one.opinion, other.opinion)
     return sides and one.polarity == other.polarity
 

@@ -9,6 +9,7 @@ import regex
 
 from paote_allennlp.data.records import Pair, Range, Review, Span, distinct
 from paote_allennlp.extraction.findings import IMPLICIT, Findings
+from paote_allennlp.extraction.labels import Labels, pair_fields
 from paote_allennlp.text.windows import Window
 
 _STOPS = regex.compile(r"[-.,;:!?\u2013\u2014\p{Extended_Pictographic}\p{Emoji_Modifier}]*")
@@ -18,11 +19,11 @@ Asked = dict[Range, list[Span]]
 
 
 class _Candidate(NamedTuple):
-    """A term, or a pair with its polarity and category. An implicit side is `None`."""
+    """A term, or a pair with its labels. An implicit side is `None`."""
 
     score: float
     spans: tuple[Span | None, ...]
-    labels: tuple[str | None, ...] = ()
+    labels: Labels | None = None
 
     @property
     def position(self) -> list[tuple[int, int]]:
@@ -49,10 +50,7 @@ def decode(review: Review, found: Iterable[tuple[Window, Findings]]) -> Review:
     for window, findings in found:
         for kind, terms in ((aspects, findings.aspects), (opinions, findings.opinions)):
             kind += [_Candidate(score, _place(review, window, words)) for words, score in terms]
-        links += [
-            _Candidate(score, _place(review, window, aspect, opinion), (polarity, category))
-            for aspect, opinion, score, polarity, category in findings.links
-        ]
+        links += _links(review, window, findings)
     pairs = _pairs(_best(links))
     return Review(
         review.text,
@@ -63,12 +61,19 @@ def decode(review: Review, found: Iterable[tuple[Window, Findings]]) -> Review:
     )
 
 
+def candidate_pairs(review: Review, found: Iterable[tuple[Window, Findings]]) -> tuple[Pair, ...]:
+    """Returns every pair that was found, with its best score, even where pairs overlap."""
+    links = (link for window, findings in found for link in _links(review, window, findings))
+    best = {link.spans: link for link in sorted(links, key=lambda link: link.score) if link.spans}
+    return _pairs(best.values())
+
+
 def decode_answers(review: Review, found: Iterable[tuple[Window, Asked, Findings]]) -> Review:
     """The opinions of the review's given aspects, which are returned exactly as they came."""
     opinions: dict[Span, list[_Candidate]] = defaultdict(list)
     for window, asked, findings in found:
-        for words, opinion, score, polarity, category in findings.links:
-            candidate = _Candidate(score, _place(review, window, opinion), (polarity, category))
+        for words, opinion, score, labels in findings.links:
+            candidate = _Candidate(score, _place(review, window, opinion), labels)
             for aspect in asked[words]:
                 opinions[aspect].append(candidate)
     pairs = _pairs(
@@ -78,6 +83,13 @@ def decode_answers(review: Review, found: Iterable[tuple[Window, Asked, Findings
     )
     listed = distinct(pair.opinion for pair in pairs)
     return Review(review.text, review.aspects, listed, pairs, fields=review.fields)
+
+
+def _links(review: Review, window: Window, findings: Findings) -> list[_Candidate]:
+    return [
+        _Candidate(score, _place(review, window, aspect, opinion), labels)
+        for aspect, opinion, score, labels in findings.links
+    ]
 
 
 def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, ...]:
@@ -114,23 +126,23 @@ def _best(candidates: Iterable[_Candidate]) -> list[_Candidate]:
             for side, span in enumerate(candidate.spans)
             for character in (range(span.start, span.end) if span else ())
         ] or [None]
-        rivals = {rival for place in places for rival in covering[place]}
-        if candidate.spans and not any(_clash(candidate, rival) for rival in rivals):
+        rivals = {rival.spans for place in places for rival in covering[place]}
+        if candidate.spans and not any(_clash(candidate.spans, rival) for rival in rivals):
             kept.append(candidate)
             for place in places:
                 covering[place].append(candidate)
     return kept
 
 
-def _clash(one: _Candidate, other: _Candidate) -> bool:
-    return all(a.overlaps(b) for a, b in zip(one.spans, other.spans, strict=True) if a and b)
+def _clash(one: Sequence[Span | None], other: Sequence[Span | None]) -> bool:
+    return all(a.overlaps(b) for a, b in zip(one, other, strict=True) if a and b)
 
 
 def _pairs(links: Iterable[_Candidate]) -> tuple[Pair, ...]:
     in_order = sorted(links, key=lambda link: link.position)
     return tuple(
-        Pair(aspect, opinion, polarity, category, score)
-        for score, (aspect, opinion), (polarity, category) in in_order
+        Pair(aspect, opinion, score=score, **pair_fields(labels or {}))
+        for score, (aspect, opinion), labels in in_order
     )
 
 

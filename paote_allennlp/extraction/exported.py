@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,10 +15,11 @@ from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.batching import in_batches
 from paote_allennlp.extraction.crf import Chain
 from paote_allennlp.extraction.extractor import Question
-from paote_allennlp.extraction.findings import Findings, LabelNames, SpanScores, padded_ranges
+from paote_allennlp.extraction.findings import Findings, padded_ranges
+from paote_allennlp.extraction.labels import LabelClasses
 from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
+from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
 from paote_allennlp.extraction.two_stage import paired, tagged_answers
-from paote_allennlp.text.language import other_language
 from paote_allennlp.text.pieces import WordPieces
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter, Window
@@ -61,19 +61,16 @@ class _Backend:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self._manifest = folder, manifest
-        self._labels = LabelNames(manifest.polarities, manifest.categories)
+        self._labels = LabelClasses(manifest.labels)
         self._session = cache(self._open)
         self._pieces = WordPieces(folder / TOKENIZER, manifest.unknown_id)
-        with ThreadPoolExecutor(1) as aside:
-            if manifest.skips_other_languages:  # Its tables unpack while spaCy is imported.
-                aside.submit(other_language, "", manifest.language)
-            self._session("find")
-            segmenter = Segmenter(manifest.language)
+        self._session("find")
         self.splitter = Splitter(
-            segmenter,
+            Segmenter(manifest.language),
             lambda w: len(self._pieces.of(w)),
             manifest.max_pieces,
             manifest.skips_other_languages,
+            manifest.context_pieces,
         )
         self.calibrations = manifest.calibrations
         self.workers = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or cpu_count())
@@ -108,7 +105,8 @@ class SpanBackend(_Backend):
         return self._findings("answer", inputs)
 
     def _findings(self, graph: str, inputs: Arrays) -> list[Findings]:
-        return SpanScores(*self._run(graph, inputs)).above(self._manifest.threshold, self._labels)
+        choose = SpanChooser(self._labels, self._manifest.threshold, self._manifest.sums_overlaps)
+        return choose(SpanScores(*self._run(graph, inputs)), aspects_given="aspects" in inputs)
 
 
 class TagBackend(_Backend):

@@ -1,12 +1,13 @@
 """The one way from reviews to pairs."""
 
 import pkgutil
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from more_itertools import constrained_batches
 
@@ -15,7 +16,7 @@ from paote_allennlp.data.files import DataError
 from paote_allennlp.data.records import SKIPPED, ErrorRow, Range, Review
 from paote_allennlp.data.rows import parse_input
 from paote_allennlp.extraction.batching import Mapper, in_batches
-from paote_allennlp.extraction.decoding import asked_in, decode, decode_answers
+from paote_allennlp.extraction.decoding import asked_in, candidate_pairs, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.manifest import READY
 from paote_allennlp.text.language import other_language
@@ -47,6 +48,14 @@ class Backend(Protocol):
     def find(self, windows: list[Window]) -> Sequence[Findings]: ...
 
     def answer(self, questions: list[Question]) -> Sequence[Findings]: ...
+
+
+class _Split(NamedTuple):
+    review: Review
+    windows: list[Window]
+
+
+_Decoder = Callable[[Review, list[tuple[Window, Findings]]], Review]
 
 
 class Extractor:
@@ -83,54 +92,66 @@ class Extractor:
 
     def stream(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Extracts lazily and in order, a bounded chunk at a time. Error rows pass through."""
+        calibrated = self._backend.calibrations.found.applied
+        return self._stream(rows, lambda review, found: calibrated(decode(review, found)))
+
+    def candidates(self, reviews: Iterable[Review]) -> Iterator[Review]:
+        """Gives every pair that the model finds, overlapping or not, with its raw score."""
+        unlabelled = (replace(review, aspects=None, opinions=None) for review in reviews)
+        return self._stream(
+            unlabelled, lambda r, found: replace(r, pairs=candidate_pairs(r, found))
+        )
+
+    def _stream(self, rows: Iterable[Row], decoder: _Decoder) -> Iterator[Row]:
         threads = ThreadPoolExecutor(self._backend.workers)
         each = threads.map if self._backend.workers > 1 else map
         try:
             # While threads run the model on one chunk, this one decodes the last and cuts the next.
-            chunks = (self._begin(chunk, each) for chunk in chunks_of(rows))
+            chunks = (self._begin(chunk, decoder, each) for chunk in chunks_of(rows))
             for begun, _ in pairwise(chain(chunks, [()])):
                 yield from begun
         finally:
             threads.shutdown(cancel_futures=True)
 
-    def _begin(self, chunk: Sequence[Row], each: Mapper) -> Iterable[Any]:
-        passed = [row if isinstance(row, ErrorRow) else self._skipped(row) for row in chunk]
-        reviews = [r for r, p in zip(chunk, passed, strict=True) if isinstance(r, Review) and not p]
-        found = self._find([review for review in reviews if review.aspects is None], each)
-        answered = self._answer([review for review in reviews if review.aspects is not None], each)
+    def _begin(self, chunk: Sequence[Row], decoder: _Decoder, each: Mapper) -> Iterable[Any]:
+        prepared = [row if isinstance(row, ErrorRow) else self._split(row) for row in chunk]
+        splits = [row for row in prepared if isinstance(row, _Split)]
+        found = self._find([s for s in splits if s.review.aspects is None], decoder, each)
+        answered = self._answer([s for s in splits if s.review.aspects is not None], each)
         return (
-            done or next(found if cast(Review, row).aspects is None else answered)
-            for row, done in zip(chunk, passed, strict=True)
+            next(found if row.review.aspects is None else answered)
+            if isinstance(row, _Split)
+            else row
+            for row in prepared
         )
 
-    def _skipped(self, review: Review) -> Review | None:
-        """What a model finds in a language that it never learnt is noise."""
+    def _split(self, review: Review) -> _Split | Review:
+        """A review in another language comes back as skipped, since its pairs would be noise."""
         splitter = self._backend.splitter
-        own = splitter.segmenter.language
-        if not (splitter.skips_other_languages and (other := other_language(review.text, own))):
-            return None
+        own, windows = splitter.segmenter.language, splitter(review)
+        forms = (word.form for window in windows for word in window.words)
+        if not (splitter.skips_other_languages and (other := other_language(forms, own))):
+            return _Split(review, windows)
         reason = {SKIPPED: f"the model reads {own}, and this looks like {other}"}
         return Review(review.text, review.aspects or (), (), (), fields={**review.fields, **reason})
 
-    def _find(self, reviews: list[Review], each: Mapper) -> Iterator[Review]:
-        split = [self._backend.splitter(review) for review in reviews]
-        # A sentence that many reviews share ("Great product!") runs once.
-        unique = {window.forms: window for windows in split for window in windows}
+    def _find(self, splits: list[_Split], decoder: _Decoder, each: Mapper) -> Iterator[Review]:
+        # A window that many reviews share ("Great product!") runs once.
+        unique = {window.forms: window for _, windows in splits for window in windows}
         lengths = [window.pieces + _FRAME_PIECES for window in unique.values()]
         budget = self._token_budget
         results = in_batches(self._backend.find, [*unique.values()], lengths, budget, each)
 
         def decoded() -> Iterator[Review]:
             findings = dict(zip(unique, results, strict=True))
-            for review, windows in zip(reviews, split, strict=True):
-                yield decode(review, [(window, findings[window.forms]) for window in windows])
+            for review, windows in splits:
+                yield decoder(review, [(window, findings[window.forms]) for window in windows])
 
-        return map(self._backend.calibrations.found.applied, decoded())
+        return decoded()
 
-    def _answer(self, reviews: list[Review], each: Mapper) -> Iterator[Review]:
+    def _answer(self, splits: list[_Split], each: Mapper) -> Iterator[Review]:
         split = []
-        for review in reviews:
-            windows = self._backend.splitter(review)
+        for review, windows in splits:
             asked = asked_in(windows, review.aspects or ())
             split.append([pair for pair in zip(windows, asked, strict=True) if pair[1]])
         questions: list[Question] = [(w, [*asked]) for windows in split for w, asked in windows]
@@ -138,7 +159,7 @@ class Extractor:
         answers = in_batches(self._backend.answer, questions, lengths, self._token_budget, each)
         decoded = (
             decode_answers(review, [(w, asked, next(answers)) for w, asked in posed])
-            for review, posed in zip(reviews, split, strict=True)
+            for (review, _), posed in zip(splits, split, strict=True)
         )
         return map(self._backend.calibrations.answered.applied, decoded)
 

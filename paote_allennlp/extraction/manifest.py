@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from paote_allennlp.data.calibration import Calibrations
 from paote_allennlp.data.files import DataError
-from paote_allennlp.data.versions import refuse_newer
+from paote_allennlp.data.versions import FORMAT, refuse_newer
 
 MANIFEST = "model.json"
 TOKENIZER = "tokenizer.json"
@@ -21,15 +21,18 @@ ChainLists = tuple[list[float], list[list[float]], list[float]]
 class Manifest(BaseModel):
     """Beside it stand the tokenizer, `find.onnx`, `answer.onnx` and the weights that they share."""
 
-    format: int = 1
+    format: int = FORMAT
     kind: Literal["spans", "tags"]
     language: str
     skips_other_languages: bool = False
     max_pieces: int
+    context_pieces: int = 0
     unknown_id: int
     threshold: float
-    polarities: list[str]
-    categories: list[str]
+    """The one place that an export holds it. Fine-tuning reads it from here."""
+    sums_overlaps: bool = False
+    labels: dict[str, list[str]]
+    """The classes of each label head."""
     calibrations: Calibrations
     chains: list[ChainLists] = []
     """A tagger's transition scores: for terms, and for an aspect's opinions."""
@@ -42,6 +45,12 @@ class Manifest(BaseModel):
         try:
             content = json.loads(path.read_bytes())
             refuse_newer(folder, content["format"])
+            if content["format"] == 1:
+                labels = {"polarity": content["polarities"], "category": content["categories"]}
+                content |= {"labels": labels, "format": FORMAT}
             return cls.model_validate(content)
         except (json.JSONDecodeError, ValidationError, KeyError, TypeError) as error:
             raise DataError(f"{path} is damaged: {error}") from error
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(self.model_dump_json(indent=1), encoding="utf-8")

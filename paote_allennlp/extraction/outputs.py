@@ -15,7 +15,7 @@ from paote_allennlp.data.saving import atomic
 
 _ENDINGS = (".jsonl", ".json", ".ndjson", ".jsonl.gz", ".json.gz", ".csv", ".parquet")
 _LAST_COLUMNS = (*PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
-_NUMBERS = {"row": "int64", "score": "double"} | dict.fromkeys(OFFSET_COLUMNS, "int64")
+_TYPES = {"request": "bool", "score": "double"} | dict.fromkeys(("row", *OFFSET_COLUMNS), "int64")
 
 
 def check_ending(output: Path) -> None:
@@ -71,5 +71,5 @@ def _types(staged: Path) -> dict[str, str]:
     for row in _rows(staged):
         carried |= dict.fromkeys(name for name in row if name not in _LAST_COLUMNS)
         is_rated &= type(row.get("rating")) in (int, float, type(None))
-    numbers = _NUMBERS | ({"rating": "double"} if is_rated else {})
-    return {name: numbers.get(name, "string") for name in (*carried, *_LAST_COLUMNS)}
+    types = _TYPES | ({"rating": "double"} if is_rated else {})
+    return {name: types.get(name, "string") for name in (*carried, *_LAST_COLUMNS)}

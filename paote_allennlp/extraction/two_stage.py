@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paote_allennlp.data.records import Range
-from paote_allennlp.extraction.findings import Findings, LabelNames, Link, Term
+from paote_allennlp.extraction.findings import Findings, Link, Term
+from paote_allennlp.extraction.labels import LabelClasses
 
 Aspects = Sequence[Sequence[Range]]
 """By window."""
@@ -27,14 +28,14 @@ def paired(
 def tagged_answers(
     aspects: Aspects,
     tagged: Iterable[tuple[list[list[Term]], NDArray[np.float32]]],
-    names: LabelNames,
+    classes: LabelClasses,
 ) -> list[Findings]:
     """`tagged` has each aspect's terms and label logits. An opinion's last word has its labels."""
     each = iter(tagged)
     return [
         Findings(
             links=[
-                Link(aspect, words, score, *names.best(logits[words[1] - 1]))
+                Link(aspect, words, score, classes.best(logits[words[1] - 1]))
                 for aspect, ((opinions,), logits) in zip(asked, each, strict=False)
                 for words, score in opinions
             ]

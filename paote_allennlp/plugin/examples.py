@@ -7,6 +7,7 @@ from typing import Any, Optional
 from paote_allennlp.data.records import Range, Review, Span
 from paote_allennlp.extraction.decoding import Asked
 from paote_allennlp.extraction.findings import IMPLICIT, Link
+from paote_allennlp.extraction.labels import LabelHead, labels_of
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Window
 
@@ -24,13 +25,15 @@ class Example:
     convention: Optional[str]
     has_implicit: tuple[bool, bool]
     """Whether the review's source labels implicit aspects, and implicit opinions."""
+    heads: tuple[LabelHead, ...]
+    """The heads that the review's source has labels for."""
 
     def terms(self, spans: Optional[Iterable[Span]]) -> list[Range]:
         return [words for span in spans or () if (words := self._words(span))]
 
     def links(self) -> list[Link]:
         return [
-            Link(aspect, opinion, 1.0, pair.polarity, pair.category)
+            Link(aspect, opinion, pair.score or 1.0, labels_of(pair, self.heads))
             for pair in self.review.pairs or ()
             if (aspect := self._words(pair.aspect)) and (opinion := self._words(pair.opinion))
         ]

@@ -1,21 +1,20 @@
 """The field that carries a window's gold pairs."""
 
 from collections.abc import Sequence
-from typing import Optional
 
 import torch
 from allennlp.data import Field, Vocabulary
 
 from paote_allennlp.extraction.findings import IMPLICIT, Link
+from paote_allennlp.extraction.labels import HEADS
 
-LABEL_NAMESPACES = ("polarity_labels", "category_labels")
 IMPLICIT_NAMESPACE = "implicit_labels"
 CONVENTION_NAMESPACE = "convention_labels"
 SIDES = ("aspect", "opinion")
 
 
 class PairsField(Field):
-    """Rows of the aspect's range, the opinion's range, the polarity and the category.
+    """Rows of the aspect's range, the opinion's range, and the class for each label head.
 
     The vocabulary learns from it which labels and implicit sides the training data holds, and a
     model builds heads for just those. A label that is absent or unknown is -1, like the padding.
@@ -29,17 +28,18 @@ class PairsField(Field):
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         for link in self.links:
-            for namespace, label in _labels(link):
-                if label:
-                    counter[namespace][label] += 1
+            for head in HEADS:
+                if head.name in link.labels:
+                    counter[head.namespace][link.labels[head.name]] += 1
             for side, words in zip(SIDES, (link.aspect, link.opinion), strict=True):
                 if words == IMPLICIT:
                     counter[IMPLICIT_NAMESPACE][side] += 1
 
     def index(self, vocab: Vocabulary) -> None:
+        ids = {head.name: known(vocab, head.namespace) for head in HEADS}
         self._rows = [
             [*link.aspect, *link.opinion]
-            + [known(vocab, n).get(label or "", -1) for n, label in _labels(link)]
+            + [classes.get(link.labels.get(name, ""), -1) for name, classes in ids.items()]
             for link in self.links
         ]
 
@@ -47,7 +47,8 @@ class PairsField(Field):
         return {"pairs": max(1, len(self))}
 
     def as_tensor(self, padding_lengths: dict[str, int]) -> torch.Tensor:
-        return torch.tensor(self._rows + [[-1] * 6] * (padding_lengths["pairs"] - len(self)))
+        padding = [-1] * (4 + len(HEADS))
+        return torch.tensor(self._rows + [padding] * (padding_lengths["pairs"] - len(self)))
 
     def empty_field(self) -> "PairsField":
         return PairsField([])
@@ -63,7 +64,3 @@ def known(vocab: Vocabulary, namespace: str) -> dict[str, int]:
     """Merely asking for a namespace would create it, and an empty one cannot be saved."""
     exists = namespace in vocab.get_namespaces()
     return vocab.get_token_to_index_vocabulary(namespace) if exists else {}
-
-
-def _labels(link: Link) -> "zip[tuple[str, Optional[str]]]":
-    return zip(LABEL_NAMESPACES, (link.polarity, link.category), strict=True)

@@ -15,6 +15,7 @@ from paote_allennlp.data.files import DataError
 from paote_allennlp.data.formats import FORMATS
 from paote_allennlp.data.records import Range, Review
 from paote_allennlp.extraction.decoding import asked_in
+from paote_allennlp.extraction.labels import heads_used
 from paote_allennlp.plugin.examples import Example
 from paote_allennlp.plugin.fields import PairsField
 from paote_allennlp.plugin.indexer import TransformerWordsIndexer
@@ -39,6 +40,9 @@ class ReviewReader(DatasetReader):
     asked for that of the dataset `convention`. In training, a pool's first member is repeated until
     it makes up `first_share` of the whole.
 
+    Neighbouring sentences are read together while they fit in `context_pieces`. With
+    `soft_labels`, a pair's `score` is the chance that SpanMlt learns for it, and pairs may overlap.
+
     With `skips_other_languages`, prediction passes over a review that is not in `language`.
 
     `max_span_width` and `learns_implicit` only help to list the labels that the model cannot reach.
@@ -57,6 +61,8 @@ class ReviewReader(DatasetReader):
         skips_other_languages: bool = False,
         convention: Optional[str] = None,
         first_share: float = 0.0,
+        context_pieces: int = 0,
+        soft_labels: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -65,6 +71,7 @@ class ReviewReader(DatasetReader):
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self._reach = checks.Reach(max_span_width, learns_implicit)
         self._dev_share = dev_share
+        self._soft_labels = soft_labels
         self._first_share = first_share
         self.convention = convention and datasets.convention(convention)
         self._pieces = [
@@ -73,7 +80,11 @@ class ReviewReader(DatasetReader):
             if isinstance(indexer, TransformerWordsIndexer)
         ]
         self.splitter = Splitter(
-            Segmenter(language), self._count_pieces, max_pieces, skips_other_languages
+            Segmenter(language),
+            self._count_pieces,
+            max_pieces,
+            skips_other_languages,
+            context_pieces,
         )
 
     def _count_pieces(self, word: str) -> int:
@@ -116,18 +127,24 @@ class ReviewReader(DatasetReader):
         self._check(source, reviews, split)
         pairs = [pair for review in reviews for pair in review.pairs or ()]
         has_implicit = any(not p.aspect for p in pairs), any(not p.opinion for p in pairs)
+        heads = heads_used(pairs)
         for number, (review, windows) in enumerate(zip(reviews, split, strict=True), first):
             for window, asked in zip(windows, asked_in(windows, review.aspects or ()), strict=True):
-                yield Example(review, number, window, asked, segmenter, convention, has_implicit)
+                yield Example(
+                    review, number, window, asked, segmenter, convention, has_implicit, heads
+                )
 
     def text_to_instance(self, window: Window, example: Optional[Example] = None) -> Instance:
         convention = example.convention if example else self.convention
         fields = {"words": TextField([Token(form, tag_=convention) for form in window.forms])}
         if example:
+            links = example.links()
+            chances = [link.score if self._soft_labels else 1.0 for link in links]
             fields |= {
                 "aspects": _rows(example.terms(example.review.aspects)),
                 "opinions": _rows(example.terms(example.review.opinions)),
-                "pairs": PairsField(example.links()),
+                "pairs": PairsField(links),
+                "chances": TensorField(torch.tensor(chances or [0.0])),
                 "has_pairs": TensorField(torch.tensor(example.review.pairs is not None)),
                 "has_implicit": TensorField(torch.tensor(example.has_implicit)),
                 "examples": MetadataField(example),

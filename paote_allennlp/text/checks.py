@@ -47,6 +47,7 @@ def summary(reviews: Sequence[Review], split: Sequence[Sequence[Window]], reach:
             "opinions": sum(len(review.opinions or ()) for review in reviews),
             "pairs": len(pairs),
             **Counter(pair.polarity for pair in pairs if pair.polarity),
+            "requests": sum(pair.request for pair in pairs),
             "with an implicit side": sum(not (pair.aspect and pair.opinion) for pair in pairs),
             "categories": len({pair.category for pair in pairs} - {None}),
         }

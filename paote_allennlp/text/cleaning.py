@@ -7,20 +7,25 @@ from typing import NamedTuple
 
 import regex
 
+from paote_allennlp.text.breaks import LINE_END
+
 BREAK = "\n"
-"""In clean text, the end of an HTML block. All white space of the original is a plain space."""
+"""In clean text, the end of an HTML block. All white space within a line is a plain space."""
 
 # Tags are listed by name, since `</s>` or `<3 it>` in a review is plain text.
 _BLOCKS = "br|p|div|li|ul|ol|hr|h[1-6]|table|tr|td|blockquote"
 _INLINE = "a|b|i|u|em|strong|span|font|img|input|sup|sub"
 _TAG_END = r"(?:\s+[\w-]+\s*=[^<>]{0,2000})?\s*/?(?:>|&gt;)"
+_VIDEO = r"\[\[VIDEOID:\w{1,64}\]\]"
 _INVISIBLE = r"\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Cs}\u2800\ufffc"
 _NOISE = regex.compile(
     rf"(?P<block>(?:<|&lt;)/?(?i:{_BLOCKS}){_TAG_END})"
-    rf"|(?P<space>(?:<|&lt;)/?(?i:{_INLINE}){_TAG_END}|[^\S ])"
+    r"|(?P<line>\r\n?|[\n\v\f\x85\u2028\u2029])"
+    rf"|(?P<space>(?:<|&lt;)/?(?i:{_INLINE}){_TAG_END}|{_VIDEO}|[^\S ])"
     r"|(?P<entity>&(?:amp;)?(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});)"
     rf"|(?P<invisible>[{_INVISIBLE}])"
     r"|(?P<accented>\P{M}[\p{M}--\p{Default_Ignorable_Code_Point}]{1,30})"
+    r"|(?P<wide>[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a])"
     r"|(?P<typographic>[\u2018\u2019\u00b4\u201c\u201d\u2026])",
     regex.VERSION1,
 )
@@ -58,6 +63,10 @@ def _replacement(match: "regex.Match[str]") -> str:
     match match.lastgroup:
         case "block":
             return BREAK
+        case "line":
+            return LINE_END
+        case "wide":
+            return unicodedata.normalize("NFKC", found)
         case "space":
             return " "
         case "entity":

@@ -1,11 +1,13 @@
 """Sentences and words, found by spaCy's rules and located in the user's own text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from paote_allennlp.data.records import Review, Tokens
+from paote_allennlp.text.breaks import LINE_END, sentence_ends
 from paote_allennlp.text.cleaning import BREAK, clean
 
 MAX_FORM_LENGTH = 64
@@ -24,6 +26,8 @@ _INFIXES = (
 )
 # spaCy's time grows with the square of a run without spaces, so a long run ends a passage.
 _PASSAGE_END = re.compile(rf"{BREAK}|\S{{200}}\w*|\Z")
+# Google's exports hold a translation beside the original, before it or after it.
+_TRANSLATION = re.compile(r"\(Translated by Google\)(.*?)(?:\(Original\)|\Z)", re.DOTALL)
 
 
 class Word(NamedTuple):
@@ -50,15 +54,26 @@ class Segmenter:
         return Segmenter, (self.language,)
 
     def sentences(self, review: Review) -> list[list[Word]]:
-        """Given words are one sentence, whatever they hold."""
-        found = self._split(review.text) if review.tokens is None else [_given(review.tokens)]
+        """Given words stay as they are, and end their sentences where their text would."""
+        if review.tokens is None:
+            found = [*self._split(review.text)]
+        elif review.is_one_sentence:
+            found = [_given(review.tokens)]
+        else:
+            starts = [words[0].start for words in self._split(review.text) if words][1:]
+            runs = groupby(_given(review.tokens), lambda word: bisect_right(starts, word.start))
+            found = [[*words] for _, words in runs]
         return [_tidy(words) for words in found if words]
 
     def _split(self, original: str) -> Iterator[list[Word]]:
         text, starts, ends = clean(original)
-        # Splitting the lower-cased text makes words and sentences the same in any letter case.
-        lowered = text.replace("\u0130", "i").lower()
-        for offset, passage in _passages(lowered):
+        if self.language == "en" and (translation := _TRANSLATION.search(text)):
+            part = slice(*translation.span(1))
+            text, starts, ends = text[part], starts[part], ends[part]
+        # Splitting the lower-cased text makes words and full stops the same in any letter case.
+        lowered = text.replace("\u0130", "i").replace(LINE_END, " ").lower()
+        for offset, end in _passages(text):
+            passage = lowered[offset:end]
             for sentence in self._sentencizer(self._tokenizer(passage)).sents:
                 places = [
                     (offset + token.idx, offset + token.idx + len(token))
@@ -83,14 +98,14 @@ def _adapt_to_reviews(nlp: Any) -> None:
     tokenizer.rules = rules
 
 
-def _passages(text: str) -> Iterator[tuple[int, str]]:
-    ends = [match.end() for match in _PASSAGE_END.finditer(text)]
-    return ((start, text[start:end]) for start, end in pairwise([0, *ends]) if start < end)
+def _passages(text: str) -> Iterator[tuple[int, int]]:
+    ends = (match.end() for match in _PASSAGE_END.finditer(text))
+    return pairwise(sorted({0, *ends, *sentence_ends(text)}))
 
 
 def _given(tokens: tuple[str, ...]) -> list[Word]:
     words = (
-        Word(clean(token).text.strip(), start, start + len(token))
+        Word(clean(token).text.replace(LINE_END, " ").strip(), start, start + len(token))
         for token, start in zip(tokens, Tokens(tokens).starts, strict=False)
     )
     return [word for word in words if word.form]

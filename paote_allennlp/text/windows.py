@@ -1,9 +1,11 @@
 """Cuts sentences into the overlapping windows that a model reads."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+
+from more_itertools import constrained_batches, flatten, split_after
 
 from paote_allennlp.data.records import Range, Review, Span
 from paote_allennlp.text.segmenter import Segmenter, Word
@@ -13,7 +15,7 @@ MAX_PIECES = 128
 
 @dataclass(frozen=True)
 class Window:
-    """A sentence, or part of a long one."""
+    """A sentence, part of a long one, or several short ones."""
 
     words: tuple[Word, ...]
     pieces: int
@@ -41,16 +43,33 @@ class Window:
 
 @dataclass(frozen=True)
 class Splitter:
-    """Review to windows of at most `max_pieces`. Neighbours in a sentence share a third of that."""
+    """Cuts a review into windows of at most `max_pieces`, which in a long sentence overlap.
+
+    Neighbouring sentences share a window, and so are read together, while they fit in
+    `context_pieces`.
+    """
 
     segmenter: Segmenter
     count_pieces: Callable[[str], int]
     max_pieces: int
     skips_other_languages: bool = False
+    context_pieces: int = 0
 
     def __call__(self, review: Review) -> list[Window]:
         sentences = self.segmenter.sentences(review)
-        return [window for words in sentences for window in self._windows(words)]
+        passages = self._passages(sentences) if self.context_pieces else sentences
+        return [window for words in passages for window in self._windows(words)]
+
+    def _passages(self, sentences: Iterable[list[Word]]) -> Iterator[list[Word]]:
+        # A heading such as "Cons:" stays with the sentence below it.
+        units = split_after(map(_closed, sentences), lambda words: words[-1].form != ":")
+        batches = constrained_batches(
+            ([*flatten(unit)] for unit in units),
+            min(self.context_pieces, self.max_pieces),
+            get_len=lambda words: sum(self.count_pieces(word.form) for word in words),
+            strict=False,
+        )
+        return ([*flatten(batch)] for batch in batches)
 
     def _windows(self, words: Sequence[Word]) -> Iterator[Window]:
         before = list(accumulate((self.count_pieces(word.form) for word in words), initial=0))
@@ -60,3 +79,9 @@ class Splitter:
             start = min(end - 1, max(start, bisect_left(before, before[end] - self.max_pieces)))
             yield Window(tuple(words[start:end]), before[end] - before[start])
             start = bisect_left(before, before[end] - self.max_pieces // 3)
+
+
+def _closed(words: list[Word]) -> list[Word]:
+    """Shows the model where a sentence ends, by a full stop that takes up no room in the text."""
+    last = words[-1]
+    return words if last.form[-1] in ".!?:" else [*words, Word(".", last.end, last.end)]

@@ -15,9 +15,11 @@ from paote_allennlp.data.formats import (
     fan,
     jsonl,
     label_studio,
+    memd,
     opener,
     prodigy,
     spreadsheet,
+    string_quads,
     wang,
 )
 from paote_allennlp.data.records import Review
@@ -27,10 +29,12 @@ FORMATS = {
     "prodigy": prodigy,
     "jsonl": jsonl,
     "opener": opener,
+    "memd": memd,
     "label_studio": label_studio,
     "brat": brat,
     "spreadsheet": spreadsheet,
     "fan": fan,
+    "string_quads": string_quads,
     "dmaste": dmaste,
     "aste": aste,
     "acos": acos,
@@ -58,10 +62,16 @@ def _format_of(path: Path) -> str:
     lines = list(islice(numbered_lines(path), _LINES_TO_RECOGNISE))
     if not lines:
         raise DataError(f"{path} is empty")
-    # Both of these are arrays, whose first line may be only the bracket.
+    # All of these are arrays, whose first line may be only the bracket.
     if label_studio.recognises(lines[0][1]):
-        return "opener" if any(opener.recognises(line) for _, line in lines) else "label_studio"
+        fitting = (
+            n for n in ("opener", "memd") for _, line in lines if FORMATS[n].recognises(line)
+        )
+        return next(fitting, "label_studio")
     for _, line in lines:
+        # A sentence without labels is the same in ASTE and in string quads.
+        if line.rstrip().endswith("####[]"):
+            line = next((row for _, row in numbered_lines(path) if "####[]" not in row), line)
         for name, module in FORMATS.items():
             if module.recognises(line):
                 return name

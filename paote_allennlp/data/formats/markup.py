@@ -1,7 +1,8 @@
 """Labels as annotation tools hold them: marks on the text, and arrows between marks.
 
 A mark is `aspect` or `opinion`, and an arrow is a pair, named by its polarity. A pair with an
-implicit side is one mark, such as `opinion_alone-negative`. A category follows a further hyphen.
+implicit side is one mark, such as `opinion_alone-negative`. A category follows a further hyphen,
+and a request is marked after the polarity: `negative_request-battery`.
 """
 
 import re
@@ -22,6 +23,7 @@ _KINDS = {
 }
 
 _NO_POLARITY = "pair"
+_REQUEST = "_request"
 _USUAL_MARKS = ("aspect", "opinion", *(f"opinion_alone-{polarity}" for polarity in POLARITIES))
 
 
@@ -48,7 +50,8 @@ def marked_up(review: Review) -> tuple[list[Mark], list[Arrow]]:
 
     arrows, used = [], set()
     for pair in review.pairs or ():
-        label = "-".join(filter(None, (pair.polarity or _NO_POLARITY, pair.category)))
+        head = (pair.polarity or _NO_POLARITY) + (_REQUEST if pair.request else "")
+        label = "-".join(filter(None, (head, pair.category)))
         used |= {("aspect", pair.aspect), ("opinion", pair.opinion)}
         if pair.aspect and pair.opinion:
             arrows.append(Arrow(mark(pair.opinion, "opinion"), mark(pair.aspect, "aspect"), label))
@@ -89,8 +92,8 @@ def from_markup(review: Review, marks: Mapping[Any, Mark], arrows: Iterable[Arro
         if _plain(head) in _ALONE:
             side = _ALONE[_plain(head)]
             stated = {side: span}
-            pairs.append(Pair(stated.get("aspect"), stated.get("opinion"), *_labels(rest)))
-            terms |= {key: (side, span, _labels(rest)[0])} if side else {}
+            pairs.append(_pair(stated.get("aspect"), stated.get("opinion"), rest))
+            terms |= {key: (side, span, pairs[-1].polarity)} if side else {}
         elif name in _KINDS or name in POLARITY_NAMES:
             terms[key] = _KINDS.get(name, "opinion"), span, POLARITY_NAMES.get(name)
         else:
@@ -104,9 +107,9 @@ def from_markup(review: Review, marks: Mapping[Any, Mark], arrows: Iterable[Arro
                 repr(term[1].text) for term in map(terms.get, (source, target)) if term
             )
             raise ValueError(f"a relation must join an aspect and an opinion, but has {named:.160}")
-        polarity, category = _labels(label)
         (_, aspect, _), (_, opinion, own_polarity) = ends["aspect"], ends["opinion"]
-        pairs.append(Pair(aspect, opinion, polarity or own_polarity, category))
+        pair = _pair(aspect, opinion, label)
+        pairs.append(replace(pair, polarity=pair.polarity or own_polarity))
         unlinked -= {source, target}
     pairs += [Pair(None, *terms[key][1:]) for key in marks if key in unlinked]
     aspects, opinions = (
@@ -149,10 +152,14 @@ def _plain(label: str) -> str:
     return re.sub(r"[\s-]", "_", label.strip().lower())
 
 
-def _labels(label: str) -> tuple[str | None, str | None]:
+def _pair(aspect: Span | None, opinion: Span | None, label: str) -> Pair:
+    """Reads a label such as `negative_request-battery`. A label of another form says nothing."""
     head, _, category = label.partition("-")
-    polarity = POLARITY_NAMES.get(_plain(head))
-    return polarity, category if category and (polarity or head == _NO_POLARITY) else None
+    name = _plain(head).removesuffix(_REQUEST)
+    if name != _NO_POLARITY and name not in POLARITY_NAMES:
+        return Pair(aspect, opinion)
+    is_request = _plain(head).endswith(_REQUEST)
+    return Pair(aspect, opinion, POLARITY_NAMES.get(name), category or None, request=is_request)
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

@@ -12,6 +12,10 @@ from paote_allennlp.data.records import Pair, Review, Span, distinct, polarity_n
 from paote_allennlp.data.rows import occurrences, parse_input, plain_name
 
 _UNSAID = ("", "-", "null")
+_ANSWERS = {
+    **dict.fromkeys(("true", "yes", "y", "x", "1", "1.0"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "0.0", *_UNSAID), False),
+}
 
 
 def recognises(line: str) -> bool:
@@ -52,7 +56,14 @@ def _pair(text: str, row: Mapping[str, Any]) -> Pair | None:
         opinion,
         polarity_named(polarity) if polarity else None,
         cells.get("category") or None,
+        request=_is_request(cells.get("request", "")),
     )
+
+
+def _is_request(cell: str) -> bool:
+    if (answer := _ANSWERS.get(cell.lower())) is None:
+        raise ValueError(f"the request {cell!r:.80} is neither true nor false")
+    return answer
 
 
 def _term(text: str, side: str, cells: Mapping[str, str]) -> Span | None:

@@ -12,10 +12,10 @@ from allennlp.models import archival
 from paote_allennlp.data.files import DataError
 from paote_allennlp.data.records import Review
 from paote_allennlp.data.saving import atomic_folder
-from paote_allennlp.data.scoring import Counts
+from paote_allennlp.data.scoring import Counts, is_near, match_pairs
 from paote_allennlp.extraction.exported import graph_inputs
 from paote_allennlp.extraction.extractor import Extractor
-from paote_allennlp.extraction.manifest import MANIFEST, TOKENIZER, Manifest
+from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
 from paote_allennlp.plugin import backend
 from paote_allennlp.plugin.export.graphs import write_graphs
 from paote_allennlp.plugin.export.int8 import quantise
@@ -41,7 +41,7 @@ def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -
         _copy_settings(archive, draft / TRAINING)
         _write(model, loaded.reader, indexer, draft)
         found = _extracted(Extractor.load(draft), reviews, expected)
-        agreement = Counts.of(_pairs(expected), _pairs(found))
+        agreement = sum(map(_agreement, expected, found), Counts())
         if not agreement.gold:
             raise DataError("the model finds no pair to check; give --reviews of its own domain")
         if agreement.f1 < MIN_AGREEMENT:
@@ -68,6 +68,7 @@ def _copy_settings(archive: Path, folder: Path) -> None:
     shutil.copymode(folder.parent, folder)  # A temporary folder is private.
     config = json.loads((folder / "config.json").read_bytes())
     needed = {key: config[key] for key in ("dataset_reader", "model")}
+    needed["model"].pop("threshold", None)  # The manifest holds it.
     (folder / "config.json").write_text(json.dumps(needed))
 
 
@@ -87,15 +88,16 @@ def _write(
         language=splitter.segmenter.language,
         skips_other_languages=splitter.skips_other_languages,
         max_pieces=splitter.max_pieces,
+        context_pieces=splitter.context_pieces,
         unknown_id=indexer.pieces.unknown_id,
         threshold=model.threshold,
-        polarities=[*model.labels.polarities],
-        categories=[*model.labels.categories],
+        sums_overlaps=model.sums_overlaps,
+        labels={head: [*names] for head, names in model.labels.names.items()},
         calibrations=model.calibrations,
         # JSON has no infinity.
         chains=[tuple(np.maximum(p, -1e30).tolist() for p in chain_of(t.crf)) for t in taggers],
     )
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1))
+    manifest.write(folder)
 
 
 def _extracted(
@@ -107,9 +109,9 @@ def _extracted(
     return [*found, *extractor.stream(asked)]
 
 
-def _pairs(reviews: Sequence[Review]) -> set[tuple[int, object]]:
-    return {
-        (number, replace(pair, score=None))
-        for number, review in enumerate(reviews)
-        for pair in review.pairs or ()
-    }
+def _agreement(expected: Review, found: Review) -> Counts:
+    """Counts the pairs that have one of the same polarity in about the same place.
+
+    Rounding can tip a near-tie between two boundaries or two of many categories, in a sound export.
+    """
+    return match_pairs(expected.pairs or (), found.pairs or (), is_near)

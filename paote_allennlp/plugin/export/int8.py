@@ -10,9 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from paote_allennlp.plugin.modules.head import Head
+
 _LIMIT = 127
 _TINY = 1e-8
-_MIN_OUTPUTS = 64  # A narrower layer gives logits, and costs next to nothing.
+_MIN_OUTPUTS = 64  # A narrower layer costs next to nothing.
 
 
 def quantise(model: nn.Module, exercise: Callable[[], object]) -> None:
@@ -23,7 +25,10 @@ def quantise(model: nn.Module, exercise: Callable[[], object]) -> None:
         peak = inputs[0].float().abs().flatten(end_dim=-2).amax(0)
         peaks[layer] = peak.maximum(peaks.get(layer, peak))
 
-    wide = [m for m in model.modules() if type(m) is nn.Linear and m.out_features >= _MIN_OUTPUTS]
+    # Logits stay exact, however many labels there are.
+    exact = {head[-1] for head in model.modules() if isinstance(head, Head)}
+    linear = (layer for layer in model.modules() if type(layer) is nn.Linear)
+    wide = [layer for layer in linear if layer.out_features >= _MIN_OUTPUTS and layer not in exact]
     hooks = [layer.register_forward_pre_hook(observe) for layer in wide]
     exercise()
     for hook in hooks:

@@ -22,7 +22,8 @@ class Gold(NamedTuple):
 
     aspects: Tensor  # (batch, terms, 2)
     opinions: Tensor  # (batch, terms, 2)
-    pairs: Tensor  # (batch, pairs, 6): see PairsField
+    pairs: Tensor  # (batch, pairs, 4 + heads): see PairsField
+    chances: Tensor  # (batch, pairs): 1, or a teacher's score for a soft label
     has_pairs: Tensor  # (batch,): false where pairs are not labelled
     has_implicit: Tensor  # (batch, 2): false where implicit aspects, or opinions, are not
 
@@ -35,6 +36,7 @@ class PairModel(Model):
     """True for a model that can only `answer`."""
     threshold = 0.5
     """The score that a term or a pair needs. A tagger has no use for it."""
+    sums_overlaps = False
     is_calibrating = False
     """While true, each validation fits the scores to its data."""
     calibration_lines: Tensor

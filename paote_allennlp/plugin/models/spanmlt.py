@@ -13,12 +13,13 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from paote_allennlp.data.records import Range
-from paote_allennlp.extraction.findings import Findings, SpanScores, padded_ranges
+from paote_allennlp.extraction.findings import Findings, padded_ranges
+from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
 from paote_allennlp.plugin.fields import IMPLICIT_NAMESPACE, SIDES, known
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.implicit import ImplicitSpan
 from paote_allennlp.plugin.modules.indexing import matches, select
-from paote_allennlp.plugin.modules.labels import label_loss, label_names
+from paote_allennlp.plugin.modules.labels import label_loss, label_classes
 from paote_allennlp.plugin.modules.pair_scorers import PairScorer
 from paote_allennlp.plugin.modules.pruners import Pruner
 from paote_allennlp.plugin.modules.spans import Spans, all_ranges
@@ -45,9 +46,12 @@ class Kept(NamedTuple):
 class SpanMlt(PairModel):
     """Each component is told its input size, so a config states none.
 
-    Polarity, categories and implicit terms are learnt if the training data has them.
+    Polarity, categories, requests and implicit terms are learnt if the training data has them.
     `term_weight` and `pair_weight` are the paper's two lambdas. A head that has learnt nothing,
     for want of labels or of weight, reports nothing.
+
+    A pair is reported if its score is above `threshold`. With `sums_overlaps`, the scores of
+    overlapping opinions are added up first, so that one whose boundary is unsure is not lost.
     """
 
     learnt_pairs: Tensor
@@ -66,6 +70,7 @@ class SpanMlt(PairModel):
         term_weight: float = 1.0,
         pair_weight: float = 1.0,
         threshold: float = 0.5,
+        sums_overlaps: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -75,7 +80,7 @@ class SpanMlt(PairModel):
         span_dim = self.span_extractor.get_output_dim()
         self.term_scorer = term_scorer.construct(input_dim=span_dim)
         self.pruner = pruner.construct(input_dim=span_dim)
-        self.labels = label_names(vocab)
+        self.labels = label_classes(vocab)
         self.pair_scorer = pair_scorer.construct(
             input_dim=span_dim, word_dim=word_dim, outputs=1 + self.labels.size
         )
@@ -88,6 +93,7 @@ class SpanMlt(PairModel):
         self._term_weight = term_weight
         self._pair_weight = pair_weight
         self.threshold = threshold
+        self.sums_overlaps = sums_overlaps
 
     def encode(self, words: TextFieldTensors) -> Encoded:
         vectors, mask = self.word_encoder(words)
@@ -103,9 +109,12 @@ class SpanMlt(PairModel):
         is_term = torch.stack(
             [matches(ranges, g).any(-1) for g in (gold.aspects, gold.opinions)], -1
         )
-        term_loss = self.term_scorer.loss(encoded.terms, is_term)[mask].sum()
-        # (batch, spans)
-        is_paired = matches(ranges, gold.pairs[..., :4].reshape(len(mask), -1, 2)).any(-1)
+        # (batch, spans, 2): a term of soft pairs is as likely as those are together
+        sides = gold.pairs[..., :2], gold.pairs[..., 2:4]
+        paired = torch.stack([_chance(matches(ranges, s), gold.chances) for s in sides], -1)
+        term_chances = torch.where(paired > 0, paired, is_term)
+        term_loss = self.term_scorer.loss(encoded.terms, term_chances)[mask].sum()
+        is_paired = paired.amax(-1)
         pruner_loss = self.pruner.loss(encoded.priors, is_paired)[
             mask & gold.has_pairs[:, None]
         ].sum()
@@ -132,17 +141,18 @@ class SpanMlt(PairModel):
         is_labelled = (
             known_aspects[:, :, None] & (known_opinions & gold.has_pairs[:, None])[:, None]
         )
-        link_loss = binary_loss(logits, same.any(-1))[mask & is_labelled].sum()
+        link_loss = binary_loss(logits, _chance(same, gold.chances))[mask & is_labelled].sum()
         row, aspect, opinion, pair = same.nonzero().unbind(-1)
         gold_labels = gold.pairs[row, pair, 4:]
-        return link_loss + label_loss(self.labels, labels[row, aspect, opinion], gold_labels)
+        label_losses = label_loss(self.labels, labels[row, aspect, opinion], gold_labels)
+        return link_loss + (label_losses * gold.chances[row, pair]).sum()
 
     def find(self, encoded: Encoded) -> list[Findings]:
         return self._findings(self.scores(encoded))
 
     def answer(self, encoded: Encoded, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
         given = torch.tensor(padded_ranges(aspects), device=encoded.words.device)
-        return self._findings(self.scores(encoded, given))
+        return self._findings(self.scores(encoded, given), aspects_given=True)
 
     def scores(self, encoded: Encoded, given: Optional[Tensor] = None) -> tuple[Tensor, ...]:
         """The fields of `SpanScores`, for the model's own aspects or `given` (batch, kept, 2)."""
@@ -185,6 +195,11 @@ class SpanMlt(PairModel):
         mask = aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]
         return logits, outputs[..., 1:], mask
 
-    def _findings(self, tensors: tuple[Tensor, ...]) -> list[Findings]:
+    def _findings(self, tensors: tuple[Tensor, ...], aspects_given: bool = False) -> list[Findings]:
         scores = SpanScores(*(tensor.numpy(force=True) for tensor in tensors))
-        return scores.above(self.threshold, self.labels)
+        return SpanChooser(self.labels, self.threshold, self.sums_overlaps)(scores, aspects_given)
+
+
+def _chance(is_pair: Tensor, chances: Tensor) -> Tensor:
+    """Adds up the chances (batch, pairs) of the gold pairs that (batch, ..., pairs) marks."""
+    return torch.einsum("b...p,bp->b...", is_pair.float(), chances).clamp(max=1)

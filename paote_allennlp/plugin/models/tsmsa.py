@@ -17,7 +17,7 @@ from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.two_stage import paired, tagged_answers
 from paote_allennlp.plugin.models.base import Gold, PairModel
-from paote_allennlp.plugin.modules.labels import label_loss, label_names
+from paote_allennlp.plugin.modules.labels import label_loss, label_classes
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, tagged_terms
 from paote_allennlp.plugin.modules.word_encoder import MarkingWordEncoder
 
@@ -43,7 +43,7 @@ class Tsmsa(PairModel):
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.word_encoder = MarkingWordEncoder(embedder, encoder, dropout)
-        self.labels = label_names(vocab)
+        self.labels = label_classes(vocab)
         self.opinion_tagger = Tagger(self.word_encoder.output_dim, 1, self.labels.size)
         self.register_buffer("learnt_pairs", torch.tensor(False))
         self._token_budget = token_budget
@@ -67,7 +67,7 @@ class Tsmsa(PairModel):
         own = pairs[is_own]
         labels = labels[is_own.nonzero()[:, 0], own[:, 3] - 1]
         likelihood = self.opinion_tagger.crf(emissions, tags, mask)
-        return (label_loss(self.labels, labels, own[:, 4:]) - likelihood) / len(is_asked)
+        return (label_loss(self.labels, labels, own[:, 4:]).sum() - likelihood) / len(is_asked)
 
     def answer(
         self, encoded: TextFieldTensors, aspects: Sequence[Sequence[Range]]

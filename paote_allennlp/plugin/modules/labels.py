@@ -1,25 +1,27 @@
-"""A pair's polarity and category."""
+"""The label heads' classes in a vocabulary, and their loss."""
 
-import torch
 from allennlp.data import Vocabulary
 from torch import Tensor
 from torch.nn import functional
 
-from paote_allennlp.extraction.findings import LabelNames
-from paote_allennlp.plugin.fields import LABEL_NAMESPACES, known
+from paote_allennlp.extraction.labels import HEADS, LabelClasses
+from paote_allennlp.plugin.fields import known
 
 
-def label_names(vocab: Vocabulary) -> LabelNames:
-    """The labels that the training data held. Either kind may have none."""
-    indexed = (known(vocab, namespace) for namespace in LABEL_NAMESPACES)
-    return LabelNames(*(sorted(ids, key=ids.__getitem__) for ids in indexed))
+def label_classes(vocab: Vocabulary) -> LabelClasses:
+    """Returns the classes that the training data held. A head may have none."""
+    ids = {head.name: known(vocab, head.namespace) for head in HEADS}
+    return LabelClasses(
+        {name: sorted(own, key=own.__getitem__) for name, own in ids.items() if own}
+    )
 
 
-def label_loss(names: LabelNames, logits: Tensor, gold: Tensor) -> Tensor:
-    """Summed over gold pairs, from logits (pairs, labels) and ids (pairs, 2), less ids of -1."""
-    losses = [
-        functional.cross_entropy(part, ids, ignore_index=-1, reduction="sum")
-        for part, ids in zip(logits.split([*map(len, names)], -1), gold.unbind(-1), strict=True)
-        if part.size(-1)
-    ]
-    return torch.stack(losses).sum() if losses else logits.new_zeros(())
+def label_loss(classes: LabelClasses, logits: Tensor, gold: Tensor) -> Tensor:
+    """Returns each pair's loss, from logits (pairs, labels) and ids (pairs, heads), less any -1."""
+    loss = logits.new_zeros(len(logits))
+    for head, ids in zip(HEADS, gold.unbind(-1), strict=True):
+        if part := classes.slices.get(head.name):
+            loss = loss + functional.cross_entropy(
+                logits[:, part], ids, ignore_index=-1, reduction="none"
+            )
+    return loss

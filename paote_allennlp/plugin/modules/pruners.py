@@ -1,5 +1,6 @@
 """Which spans go on to be paired?"""
 
+import math
 from typing import Any
 
 import torch
@@ -30,11 +31,15 @@ class Pruner(torch.nn.Module, Registrable):
 
     def best(self, ranks: Tensor, span_mask: Tensor, word_mask: Tensor) -> tuple[Tensor, Tensor]:
         """Indices (batch, kept) of the highest ranks, and the mask of each sentence's own share."""
-        shares = (word_mask.sum(1) * self._spans_per_word).ceil().clamp(min=self._min_spans)
+        ranks = ranks.masked_fill(~span_mask, -torch.inf)
+        shares = self._shares(ranks, word_mask).clamp(min=self._min_spans)
         # Sizes stay tensors, so that an export does not take them for constants.
         kept: Any = shares.max().long().clamp(max=ranks.size(1))
-        indices = ranks.masked_fill(~span_mask, -torch.inf).topk(kept).indices
+        indices = ranks.topk(kept).indices
         return indices, torch.arange(kept, device=ranks.device) < shares[:, None]
+
+    def _shares(self, ranks: Tensor, word_mask: Tensor) -> Tensor:
+        return (word_mask.sum(1) * self._spans_per_word).ceil()
 
 
 @Pruner.register("terms")
@@ -43,6 +48,22 @@ class TermPruner(Pruner):
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
         return functional.logsigmoid(term_log_odds)
+
+
+@Pruner.register("likely_terms")
+class LikelyTermPruner(TermPruner):
+    """Keeps every term whose chance is above `min_chance`, so a long list loses no item.
+
+    `spans_per_word` is only a ceiling, for a model that has not learnt yet.
+    """
+
+    def __init__(self, min_chance: float, min_spans: int, spans_per_word: float = 1.0) -> None:
+        super().__init__(spans_per_word, min_spans)
+        self._min_rank = math.log(min_chance)
+
+    def _shares(self, ranks: Tensor, word_mask: Tensor) -> Tensor:
+        likely = (ranks > self._min_rank).float().sum(1)
+        return likely.minimum(super()._shares(ranks, word_mask))
 
 
 @Pruner.register("relation")

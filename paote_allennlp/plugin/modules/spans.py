@@ -7,6 +7,7 @@ from allennlp.common import Lazy
 from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor
 
+from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
 
 
@@ -62,3 +63,39 @@ class JoinedSpanExtractor(SpanExtractor):
     ) -> Tensor:
         inputs = sequence_tensor, span_indices, sequence_mask, span_indices_mask
         return torch.cat([extractor(*inputs) for extractor in self.extractors], -1)
+
+
+@SpanExtractor.register("summed_endpoints")
+class SummedEndpointExtractor(SpanExtractor):
+    """Adds up `dim` features of a span's first word, of its last word and of its width.
+
+    The words are projected before spans are made of them, so a span costs next to nothing.
+    """
+
+    def __init__(self, input_dim: int, dim: int, widths: int = 10) -> None:
+        super().__init__()
+        self.first = torch.nn.Linear(input_dim, dim)
+        self.last = torch.nn.Linear(input_dim, dim)
+        self.width = torch.nn.Embedding(widths, dim)
+        torch.nn.init.normal_(self.width.weight, std=0.1)
+        self._input_dim = input_dim
+
+    def get_input_dim(self) -> int:
+        return self._input_dim
+
+    def get_output_dim(self) -> int:
+        return self.width.embedding_dim
+
+    def forward(
+        self,
+        sequence_tensor: Tensor,
+        span_indices: Tensor,
+        sequence_mask: Optional[Tensor] = None,
+        span_indices_mask: Optional[Tensor] = None,
+    ) -> Tensor:
+        # (batch, spans) each
+        firsts, lasts = span_indices.unbind(-1)
+        widths = (lasts - firsts).clamp(max=self.width.num_embeddings - 1)
+        with mixed_precision(sequence_tensor.device):
+            as_first, as_last = self.first(sequence_tensor), self.last(sequence_tensor)
+        return select(as_first.float(), firsts) + select(as_last.float(), lasts) + self.width(widths)

@@ -20,7 +20,7 @@ class TermScorer(torch.nn.Module, Registrable):
         raise NotImplementedError
 
     def loss(self, outputs: Tensor, gold: Tensor) -> Tensor:
-        """(batch, spans), where `gold` is boolean and shaped like the log-odds."""
+        """(batch, spans), where `gold` holds chances and is shaped like the log-odds."""
         raise NotImplementedError
 
 
@@ -59,9 +59,8 @@ class SoftmaxTermScorer(TermScorer):
         return outputs[..., :2] - neither[..., None] - functional.softplus(rivals)
 
     def loss(self, outputs: Tensor, gold: Tensor) -> Tensor:
-        classes = torch.where(
-            gold[..., ASPECT], ASPECT, torch.where(gold[..., OPINION], OPINION, 2)
-        )
+        is_aspect, is_opinion = (gold > 0.5).unbind(-1)
+        classes = torch.where(is_aspect, ASPECT, torch.where(is_opinion, OPINION, 2))
         return functional.cross_entropy(outputs.transpose(1, 2), classes, reduction="none")
 
 

@@ -18,12 +18,12 @@ from torch import Tensor
 
 from paote_allennlp.data.files import DataError
 from paote_allennlp.data.saving import atomic
-from paote_allennlp.extraction.findings import LabelNames
+from paote_allennlp.extraction.labels import HEADS, LabelClasses
 from paote_allennlp.extraction.manifest import READY, Manifest
 from paote_allennlp.plugin.encoder_files import FOLDER, stored_path, without_base_weights
 from paote_allennlp.plugin.export.int8 import unquantised
 from paote_allennlp.plugin.export.weights import TRAINING, read_state
-from paote_allennlp.plugin.modules.labels import label_names
+from paote_allennlp.plugin.modules.labels import label_classes
 
 TYPE = "fine_tuned"
 COMPARISON = "before_and_after.txt"
@@ -54,21 +54,26 @@ def _located(archive: str) -> Path:
 def _take_from(model: Path, run: Path, stored: Path) -> None:
     if model.is_dir():
         torch.save(unquantised(read_state(model)), run / _START)
-        _store(model / TRAINING, run, stored)
+        manifest = Manifest.read(model)
+        settings = {"threshold": manifest.threshold} if manifest.kind == "spans" else {}
+        _store(model / TRAINING, run, stored, settings)
         return
     with archival.extracted_archive(model) as folder:
         shutil.move(Path(folder, "weights.th"), run / _START)
-        _store(Path(folder), run, stored)
+        _store(Path(folder), run, stored, {})
 
 
-def _store(source: Path, run: Path, stored: Path) -> None:
+def _store(source: Path, run: Path, stored: Path, settings: dict[str, float]) -> None:
     earlier = source / FOLDER / stored.name
     config = json.loads((earlier if earlier.exists() else source / "config.json").read_bytes())
     if (source / FOLDER).exists():
         skipped = shutil.ignore_patterns(stored.name, ".lock")
         shutil.copytree(source / FOLDER, run / FOLDER, ignore=skipped, dirs_exist_ok=True)
-    labels = label_names(Vocabulary.from_files(source / "vocabulary"))
-    base = {key: config[key] for key in ("dataset_reader", "model")} | {"labels": labels}
+    base = {
+        "dataset_reader": config["dataset_reader"],
+        "model": config["model"] | settings,
+        "labels": label_classes(Vocabulary.from_files(source / "vocabulary")).names,
+    }
     with atomic(stored) as draft:
         draft.write_text(json.dumps(base))
 
@@ -93,8 +98,9 @@ class FineTunedReader(DatasetReader):
         serialization_dir: Optional[str] = None,
     ) -> DatasetReader:
         folder = serialization_dir or tempfile.mkdtemp()
-        shares = {"dev_share": dev_share, "first_share": first_share}
-        params = Params(_base(archive, folder)["dataset_reader"] | shares)
+        # The scores of corrected predictions are no soft labels.
+        own = {"dev_share": dev_share, "first_share": first_share, "soft_labels": False}
+        params = Params(_base(archive, folder)["dataset_reader"] | own)
         return DatasetReader.from_params(params, serialization_dir=folder)
 
 
@@ -109,14 +115,24 @@ class FineTunedModel(Model):
             model = Model.from_params(params, vocab=vocab, serialization_dir=serialization_dir)
         if (start := Path(serialization_dir, _START)).exists():
             weights = model.state_dict()
-            before, after = LabelNames(*base["labels"]), label_names(vocab)
+            before, after = _stored_classes(base["labels"]), label_classes(vocab)
             for name, old in torch.load(start, "cpu", weights_only=True).items():
                 _inherit(weights[name], old, before, after, name)
         return model
 
 
-def _inherit(new: Tensor, old: Tensor, before: LabelNames, after: LabelNames, name: str) -> None:
-    """A table that has grown keeps its rows. A head's last rows are polarities, then categories.
+def _stored_classes(labels: Any) -> LabelClasses:
+    """A run of format 1 lists its heads in order, without their names."""
+    names = (head.name for head in HEADS)
+    return LabelClasses(
+        labels if isinstance(labels, dict) else dict(zip(names, labels, strict=False))
+    )
+
+
+def _inherit(
+    new: Tensor, old: Tensor, before: LabelClasses, after: LabelClasses, name: str
+) -> None:
+    """A table that has grown keeps its rows. A scorer's last rows are those of the labels.
 
     A new label starts as the mean of its kind, so that it cannot win before it has been learnt.
     """
@@ -125,14 +141,12 @@ def _inherit(new: Tensor, old: Tensor, before: LabelNames, after: LabelNames, na
     elif ".embedder." in name:
         new[: len(old)] = old
     else:
-        olds, news = (
-            rows.split([len(rows) - names.size, *map(len, names)])
-            for rows, names in ((old, before), (new, after))
-        )
-        for known, grown in zip(olds, news, strict=True):
-            if len(known):
-                grown[:] = known.mean(0)
-                grown[: len(known)] = known
+        unlabelled = len(old) - before.size
+        new[:unlabelled] = old[:unlabelled]
+        for head, part in before.slices.items():
+            learnt, grown = old[unlabelled:][part], new[unlabelled:][after.slices[head]]
+            grown[:] = learnt.mean(0)
+            grown[: len(learnt)] = learnt
 
 
 @TrainerCallback.register("before_and_after")

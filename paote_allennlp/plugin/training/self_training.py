@@ -25,7 +25,7 @@ def labelled_by(
 
 
 def _labelled(teachers: Sequence[Path], sentences: list[str], certainty: float) -> list[Review]:
-    reviews = [Review(sentence, tokens=tuple(sentence.split(" "))) for sentence in sentences]
+    reviews = [Review(s, tokens=tuple(s.split(" ")), is_one_sentence=True) for s in sentences]
     floor = min(certainty, 1 - certainty) / len(teachers)
     verdicts = zip(*(_candidates(teacher, reviews, floor) for teacher in teachers), strict=True)
     judged = zip(reviews, (agreed(found, certainty) for found in verdicts), strict=True)
