@@ -15,9 +15,9 @@ from pathlib import Path
 from more_itertools import chunked, distribute
 
 from benchmarks.speed import timed
-from paote_allennlp.data.formats import jsonl
-from paote_allennlp.data.inputs import read_whole
-from paote_allennlp.data.records import Review
+from paote_allennlp.corpora.formats import jsonl
+from paote_allennlp.files.inputs import read_whole
+from paote_allennlp.records import Review
 
 _PORT, _CLIENTS, _REPORT_ROWS = 8765, 32, 100_000
 _TEXTS = "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1]));"
@@ -102,8 +102,8 @@ def main(source: Path, scratch: Path) -> None:
     print(f"Its page has {page.stat().st_size / 1e6:.1f} MB.")
 
     runs = {
-        name: timed("paote", "extract", _written(shaped, scratch), "-o", pairs)
-        for name, shaped in shapes(texts[::10]).items()
+        name: timed("paote", "extract", _written(expecting, scratch), "-o", pairs)
+        for name, expecting in shapes(texts[::10]).items()
     }
     for name, run in runs.items():
         show(name, *run, base=runs["as they are"][0])

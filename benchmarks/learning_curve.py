@@ -8,11 +8,12 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.speed import timed
-from paote_allennlp.data import datasets
-from paote_allennlp.data.formats import jsonl
-from paote_allennlp.extraction.extractor import Extractor
-from ready_model.gold import UNSEEN
+from paote_allennlp.corpora import datasets
+from paote_allennlp.corpora.formats import jsonl
+from paote_allennlp.loading import Extractor
 from ready_model.scoring import scores
+
+UNSEEN = "dmaste/fashion"
 
 
 def fine_tuned(size: int, sample: int, config: Path, split: str) -> tuple[float, float]:
@@ -22,8 +23,8 @@ def fine_tuned(size: int, sample: int, config: Path, split: str) -> tuple[float,
         labels, run = Path(folder, "labels.jsonl"), Path(folder, "run")
         jsonl.write(labels, (replace(review, tokens=None) for review in reviews))
         seconds, _ = timed("allennlp", "train", config, "-s", run, PAOTE_DATASET=str(labels))
-        figures = scores(Extractor.load(run / "model.tar.gz"), f"{UNSEEN}:{split}")
-    return figures["triplets"], seconds
+        figures = scores(Extractor.load(run / "model.tar.gz"), datasets.load(f"{UNSEEN}:{split}"))
+    return figures["triplet"], seconds
 
 
 if __name__ == "__main__":
@@ -32,7 +33,8 @@ if __name__ == "__main__":
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--sizes", type=int, nargs="+", default=[20, 50, 200])
     args = parser.parse_args()
-    print(f"| 0 | {scores(Extractor.load(), f'{UNSEEN}:{args.split}')['triplets']:.1f} | | |")
+    before = scores(Extractor.load(), datasets.load(f"{UNSEEN}:{args.split}"))
+    print(f"| 0 | {before['triplet']:.1f} | | |")
     for size in args.sizes:
         runs = (fine_tuned(size, sample, args.config, args.split) for sample in (1, 2, 3))
         f1, seconds = zip(*runs, strict=True)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from paote_allennlp.data.saving import atomic
+from paote_allennlp.files.saving import atomic
 
 RESULTS = Path("benchmarks/results.jsonl")
 

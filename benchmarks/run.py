@@ -18,9 +18,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from benchmarks.results import Job, read_results, record
-from paote_allennlp.cli.self_train import training_command
-from paote_allennlp.data.files import DataError, located, numbered_lines
-from paote_allennlp.data.saving import atomic
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.saving import atomic
+from paote_allennlp.files.text_files import errors_at_line, numbered_lines
+from paote_allennlp.recipes.training import has_checkpoint
 
 RUNS = Path("runs/benchmarks")
 SELF_TRAINED = "training_config/spanmlt_self_trained.jsonnet"
@@ -32,7 +33,7 @@ _TICK_SECONDS = 1.0
 def read_queue(path: Path) -> list[Job]:
     jobs = []
     for number, line in numbered_lines(path):
-        with located(path, number, line):
+        with errors_at_line(path, number, line):
             if parts := line.partition("#")[0].split():
                 if len(parts) != 3:
                     raise ValueError("expected CONFIG DATASET SEED")
@@ -87,7 +88,8 @@ class Run:
             inputs: list[str | Path] = [config, self.job.dataset, *_raw_reviews()]
             return ["paote_allennlp", "self-train", *inputs, *options]
         saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
-        return [*training_command(config, self.train), "-o", saving]
+        mode = "--recover" if has_checkpoint(self.train) else "--force"
+        return ["allennlp", "train", config, "-s", self.train, mode, "-o", saving]
 
     def _begin_or_resume(self) -> None:
         if (self.folder / "state.json").exists():

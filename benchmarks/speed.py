@@ -12,9 +12,9 @@ from pathlib import Path
 
 from more_itertools import chunked
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.inputs import read_whole
-from paote_allennlp.data.records import Review
+from paote_allennlp.corpora import datasets
+from paote_allennlp.files.inputs import read_whole
+from paote_allennlp.records import Review
 from paote_allennlp.text.segmenter import Segmenter
 
 BERT = "google-bert/bert-base-uncased"

@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from benchmarks.results import read_results
-from paote_allennlp.data.catalogue import BENCHMARKS, YEARS
+from paote_allennlp.corpora.catalogue import BENCHMARKS, YEARS
 
 PAGE = Path("docs/results.md")
 PAPER = "training_config/paper"

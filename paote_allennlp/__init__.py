@@ -3,8 +3,8 @@
 # The start-up hook imports this file in every Python process, so it imports nothing itself.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from paote_allennlp.data.flat import pair_rows
-    from paote_allennlp.extraction.extractor import Extractor
+    from paote_allennlp.files.pair_tables import pair_rows
+    from paote_allennlp.loading import Extractor
 
 __all__ = ["Extractor", "pair_rows"]
 
@@ -14,5 +14,5 @@ def __getattr__(name: str) -> object:
 
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"Extractor": "extraction.extractor", "pair_rows": "data.flat"}[name]
+    module = {"Extractor": "loading", "pair_rows": "files.pair_tables"}[name]
     return getattr(import_module(f"{__name__}.{module}"), name)

@@ -1,75 +1,97 @@
-"""Rebuilds the ready model and its card: `python -m ready_model.build REVIEWS...`.
+"""Rebuilds the ready model and its card: `python -m ready_model.build`.
 
-A rerun goes on from the last finished stage. It needs a GPU, or days of two cores.
+`PAOTE_DATA_DIR` names a folder with the benchmarks, `reviews/` and `house/`. A rerun goes on from
+the last finished stage or checkpoint.
 """
 
-import argparse
 import shutil
-import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from paote_allennlp.cli.main import main as paote
-from paote_allennlp.data.formats import jsonl
-from paote_allennlp.data.records import Review
-from paote_allennlp.data.saving import atomic_folder
-from paote_allennlp.extraction.manifest import MANIFEST, READY, Manifest
-from paote_allennlp.text.pool import pooled_sentences
-from ready_model import encoder, gold
+from tqdm import tqdm
+
+from paote_allennlp.corpora import datasets
+from paote_allennlp.corpora.formats import jsonl
+from paote_allennlp.export.folder import export
+from paote_allennlp.extraction import exported
+from paote_allennlp.extraction.extractor import BaseExtractor
+from paote_allennlp.extraction.manifest import READY, Manifest
+from paote_allennlp.files.saving import atomic_folder
+from paote_allennlp.recipes.training import train
+from paote_allennlp.records import Review
+from ready_model import encoder
 from ready_model.card import write_card
-from ready_model.variants import Variants
+from ready_model.raw import data_folder
+from ready_model.splits import partly_unpunctuated, splits
+from ready_model.threshold import best_threshold
 
 RUN = Path("runs/ready")
-DATA = RUN / "data"
-ARCHIVE = RUN / "distilled/student/model.tar.gz"
-_CONFIGS = Path("ready_model")
+_CONFIGS = Path(__file__).parent
 _BASE, _LAYERS, _NEURONS = "sentence-transformers/all-MiniLM-L6-v2", 4, 1024
-_VARIANTS = 110_000
-_CERTAINTY = 0.4
-_THRESHOLD = 0.6  # On raw reviews, most pairs between 0.5 and this were wrong.
+_FAINTEST = 0.04
+"""The lowest of the teacher's scores that the student is shown."""
+_SAMPLE = 200
+# oneDNN compiles a kernel for each shape of batch, and by default forgets them too soon.
+_KERNELS = dict.fromkeys(("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"), "8192")
 
 
-def prepare(reviews: list[Path]) -> None:
-    labelled = gold.gold()
-    with atomic_folder(DATA) as draft:
-        (draft / "fan").mkdir()
-        jsonl.write(draft / "fan/train.jsonl", labelled.fan)
-        jsonl.write(draft / "fan/dev.jsonl", labelled.dev)
-        jsonl.write(draft / "others.jsonl", labelled.others)
-        real, _ = pooled_sentences([*map(str, reviews)], gold.DOMAINS)
-        variants = Variants([*real, *labelled.texts])
-        made = [*variants.of(labelled.texts, _VARIANTS), *variants.of(real, _VARIANTS // 3)]
-        used = {review.text for review in (*labelled.fan, *labelled.others)}
-        texts = [*real, *made, *(text for text in labelled.texts if text not in used)]
-        # A variant can happen to spell a test sentence.
-        jsonl.write(draft / "raw.jsonl", map(Review, gold.untested(texts)))
+def prepare(folder: Path) -> None:
+    parts = splits(data_folder())
+    with atomic_folder(folder) as draft:
+        jsonl.write(draft / "train.jsonl", partly_unpunctuated(parts.train))
+        jsonl.write(draft / "dev.jsonl", parts.dev)
+        jsonl.write(draft / "unlabelled.jsonl", (_blank(review) for review in parts.unlabelled))
 
 
-def distil(processes: int) -> None:
+def trained(name: str, dataset: Path) -> Path:
+    """Trains the teacher or the student, and returns its export."""
+    folder = RUN / f"{name}_export"
+    if not folder.exists():
+        variables = {"PAOTE_DATASET": str(dataset), "PAOTE_ENCODER": "", **_KERNELS}
+        archive = train(_CONFIGS / f"{name}.jsonnet", RUN / name, variables)
+        export(archive, folder, datasets.load(f"{dataset}:dev")[:_SAMPLE], int8=True)
+    return folder
+
+
+def teach(teacher: Path, labelled: Path, folder: Path) -> None:
+    """Writes the student's data: the labels, and the teacher's scores on the other texts."""
+    changes = {"threshold": _FAINTEST, "sums_overlaps": False}
+    backend = exported.SpanBackend(teacher, Manifest.read(teacher).model_copy(update=changes))
+    texts = _read(labelled / "unlabelled.jsonl")
+    taught = [*tqdm(BaseExtractor(backend).candidates(texts), "teaching", len(texts))]
+    with atomic_folder(folder) as draft:
+        reviews = [*_read(labelled / "train.jsonl"), *partly_unpunctuated(taught)]
+        jsonl.write(draft / "train.jsonl", reviews)
+        shutil.copy(labelled / "dev.jsonl", draft)
+
+
+def bundle(student: Path, dev: Sequence[Review]) -> None:
+    threshold = best_threshold(student, dev)
+    shutil.rmtree(READY, ignore_errors=True)
+    shutil.copytree(student, READY)
+    Manifest.read(READY).model_copy(update={"threshold": threshold}).write(READY)
+
+
+def _blank(review: Review) -> Review:
+    return replace(review, pairs=(), fields={"id": review.fields["id"]})
+
+
+def _read(path: Path) -> list[Review]:
+    return [*jsonl.read(path)]
+
+
+def main() -> None:
+    labelled, taught = RUN / "labelled", RUN / "taught"
+    if not labelled.exists():
+        prepare(labelled)
+    if not taught.exists():
+        teach(trained("teacher", labelled), labelled, taught)
     if not (RUN / "encoder").exists():
         encoder.shrink(_BASE, _LAYERS, _NEURONS, RUN / "encoder")
-    student, pool = _CONFIGS / "student.jsonnet", f"{DATA / 'fan'}+{DATA / 'others.jsonl'}"
-    options = f"--teacher={_CONFIGS / 'teacher.jsonnet'}", f"--output={RUN / 'distilled'}"
-    limits = f"--certainty={_CERTAINTY}", f"--processes={processes}"
-    paote(["self-train", str(student), pool, str(DATA / "raw.jsonl"), *options, *limits])
-
-
-def bundle() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        paote(["export", str(ARCHIVE), "-o", str(folder := Path(scratch, "ready"))])
-        manifest = Manifest.read(folder).model_copy(update={"threshold": _THRESHOLD})
-        (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1))
-        shutil.rmtree(READY, ignore_errors=True)
-        shutil.move(folder, READY)
-    write_card(DATA, RUN / "distilled/labels.jsonl")
+    bundle(trained("student", taught), _read(labelled / "dev.jsonl"))
+    write_card(RUN)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("reviews", type=Path, nargs="+", help="files of raw reviews")
-    parser.add_argument("--processes", type=int, default=1, help="how many label at once")
-    args = parser.parse_args()
-    if not DATA.exists():
-        prepare(args.reviews)
-    if not ARCHIVE.exists():
-        distil(args.processes)
-    bundle()
+    main()

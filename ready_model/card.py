@@ -1,51 +1,65 @@
-"""Scores the bundled model on the test splits, and writes its card."""
+"""Scores the bundled model on the test data, and writes its card."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.catalogue import YEARS
-from paote_allennlp.data.files import numbered_lines
-from paote_allennlp.extraction.extractor import Extractor
-from paote_allennlp.extraction.manifest import READY
-from ready_model.gold import DOMAINS, UNSEEN
+from paote_allennlp import Extractor
+from paote_allennlp.corpora import datasets
+from paote_allennlp.corpora.catalogue import YEARS
+from paote_allennlp.corpora.formats import jsonl
+from paote_allennlp.extraction.manifest import READY, Manifest
+from paote_allennlp.records import Review
+from ready_model import house
+from ready_model.raw import UNSEEN_KINDS, UNSEEN_SETS, data_folder, raw_reviews
 from ready_model.scoring import scores
+from ready_model.splits import unpunctuated
+
+Table = dict[str, dict[str, float]]
 
 _TEMPLATE = Path(__file__).with_name("card_template.md")
+_COMPLAINTS = ("complaints_heard", "complaints_true", "overlap", "triplet", "opinion_words")
 
 
-def write_card(data: Path, labels: Path) -> None:
-    extractor = Extractor.load()
-    fan = {year: scores(extractor, f"fan2019/{year}:test") for year in YEARS}
-    fan["Mean"] = {name: fmean(row[name] for row in fan.values()) for name in fan[YEARS[0]]}
-    triplets = {
-        name: scores(extractor, f"{name}:test")
-        for name in (UNSEEN, *DOMAINS, *(f"aste_v2/{year}" for year in YEARS))
+def write_card(run: Path) -> None:
+    extractor, raw = Extractor.load(), raw_reviews(data_folder())
+    kinds = {kind: house.labelled(f"test_{kind}", raw) for kind in UNSEEN_KINDS}
+    bare = {kind: [*map(unpunctuated, reviews)] for kind, reviews in kinds.items()}
+    unseen = _table(extractor, kinds) | {
+        "Mean, without punctuation": _table(extractor, bare)["Mean"],
+        "Mean, the teacher": _table(Extractor.load(run / "teacher_export"), kinds)["Mean"],
     }
+    people = _table(extractor, {name: datasets.load(name) for name in UNSEEN_SETS})
+    fan = _table(extractor, {year: datasets.load(f"fan2019/{year}") for year in YEARS})
     spanish = extractor.extract(review.text for review in datasets.load("opener_es:test"))
     (encoder,) = READY.glob("training/encoders/*/config.json")
-    card = _TEMPLATE.read_text().format(
+    card = _TEMPLATE.read_text(encoding="utf-8").format(
         encoder=json.loads(encoder.read_bytes()),
         megabytes=sum(file.stat().st_size for file in READY.rglob("*")) / 1e6,
-        fan=_rows(fan, "stated_pairs", "pairs"),
-        triplets=_rows(triplets, "overlap", "triplets", "opinion_words", "invented"),
+        manifest=Manifest.read(READY),
+        unseen=_rows(unseen, *_COMPLAINTS, "requests", "categories_right"),
+        people=_rows(people, *_COMPLAINTS),
+        fan=fan["Mean"],
         spanish=fmean(bool(review.pairs) for review in spanish),
-        fan_count=_lines(data / "fan/train.jsonl"),
-        others_count=_lines(data / "others.jsonl"),
-        taught_count=_lines(labels),
+        labelled_words=_words(run / "labelled/train.jsonl"),
+        taught_words=_words(run / "labelled/unlabelled.jsonl"),
     )
-    (READY / "README.md").write_text(card)
+    (READY / "README.md").write_text(card, encoding="utf-8")
 
 
-def _rows(figures: dict[str, dict[str, float]], *columns: str) -> str:
+def _table(extractor: Extractor, gold: Mapping[str, Sequence[Review]]) -> Table:
+    rows = {f"`{name}`": scores(extractor, reviews) for name, reviews in gold.items()}
+    shared = set.intersection(*map(set, rows.values()))
+    return rows | {"Mean": {name: fmean(row[name] for row in rows.values()) for name in shared}}
+
+
+def _rows(table: Table, *columns: str) -> str:
     return "\n".join(
-        f"| {name} | {' | '.join(f'{row[column]:.1f}' for column in columns)} |".replace(
-            " nan ", " "
-        )
-        for name, row in figures.items()
+        f"| {name} | {' | '.join(f'{row[column]:.1f}' for column in columns)} |"
+        for name, row in table.items()
     )
 
 
-def _lines(path: Path) -> int:
-    return sum(1 for _ in numbered_lines(path))
+def _words(path: Path) -> int:
+    return sum(len(review.text.split()) for review in jsonl.read(path))

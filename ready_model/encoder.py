@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from paote_allennlp.data.saving import atomic_folder
+from paote_allennlp.files.saving import atomic_folder
 
 
 @torch.no_grad()
@@ -18,6 +18,8 @@ def shrink(name: str, layers: int, neurons: int, output: Path) -> None:
         up.weight.data, up.bias.data = up.weight[kept], up.bias[kept]
         down.weight.data = down.weight[:, kept]
     model.config.intermediate_size = neurons
+    # So small a student has more text than it can learn by heart, and dropout is slow on a CPU.
+    model.config.hidden_dropout_prob = model.config.attention_probs_dropout_prob = 0.0
     with atomic_folder(output) as draft:
         model.save_pretrained(draft)
         AutoTokenizer.from_pretrained(name).save_pretrained(draft)

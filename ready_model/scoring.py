@@ -1,37 +1,29 @@
-"""How a model does on benchmarks whose labels differ from its own."""
+"""How a model does on labelled data, by the measures on the ready model's card."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, harmonic_mean
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.records import Review
-from paote_allennlp.data.scoring import Counts, count, count_overlap
-from paote_allennlp.extraction.extractor import Extractor
-from paote_allennlp.text.segmenter import Segmenter
-from paote_allennlp.text.silence import invented, silent_sentences
+from paote_allennlp.evaluation.comparison import Comparison
+from paote_allennlp.evaluation.scoring import Counts, count
+from paote_allennlp.extraction.extractor import BaseExtractor
+from paote_allennlp.records import Review
 
 
-def scores(extractor: Extractor, source: str) -> dict[str, float]:
-    """Percentages, but for the mean words in an opinion. Whole reviews are read as raw text."""
-    gold = datasets.load(source)
-    is_raw = source.startswith("dmaste")
-    asked = (Review(review.text, tokens=None if is_raw else review.tokens) for review in gold)
-    both = [*zip(gold, extractor.stream(asked), strict=True)]
-    exact = [count(g, p) for g, p in both]
-    totals = {
-        "pairs": [counts["pair"] for counts in exact],
-        "stated_pairs": [count(_stated(g), _stated(p))["pair"] for g, p in both],
-        "triplets": [counts["triplet"] for counts in exact],
-        "overlap": [count_overlap(g, p) for g, p in both],
-    }
-    segmenter = Segmenter()
-    inventions = (i for g, p in both for i in invented(silent_sentences(g, segmenter), p))
-    opinions = [opinion for _, predicted in both for opinion in predicted.opinions or ()]
-    return {name: 100 * sum(counts, Counts()).f1 for name, counts in totals.items()} | {
-        "invented": 100 * fmean(inventions) if is_raw else math.nan,
-        "opinion_words": fmean(len(opinion.text.split()) for opinion in opinions),
-    }
+def scores(extractor: BaseExtractor, gold: Sequence[Review]) -> dict[str, float]:
+    """Returns percentages, and the mean words in an opinion. Each review is read as raw text."""
+    predicted = [*extractor.stream(Review(review.text) for review in gold)]
+    comparison = Comparison([*gold], [*predicted])
+    if any(pair.polarity for review in gold for pair in review.pairs or ()):
+        comparison = Comparison([*gold], [*predicted], overlap=True)
+    figures = {task: row["f1"] for task, row in comparison.figures().items()}
+    figures |= {name: share.value for name, share in comparison.shares().items()}
+    if "requests_heard" in figures:
+        figures["requests"] = harmonic_mean([figures["requests_heard"], figures["requests_true"]])
+    stated = (count(_stated(g), _stated(p))["pair"] for g, p in comparison.reviews)
+    figures["stated_pair"] = sum(stated, Counts()).f1
+    words = (len(p.opinion.text.split()) for r in predicted for p in r.pairs or () if p.opinion)
+    return {name: 100 * value for name, value in figures.items()} | {"opinion_words": fmean(words)}
 
 
 def _stated(review: Review) -> Review:

@@ -1,13 +1,17 @@
-// The ready model's teacher.
-(import '../training_config/search/start.jsonnet') {
-  default_encoder: 'FacebookAI/roberta-large',
-  transformer+: { mask_share: 0.05 },
-  batch_size: 48,
-  epochs: 5,
-  encoder_lr: 2.5e-5,
-  first_share: 0.33,
-  trainer+: {
-    moving_average: { type: 'fused_exponential', decay: 0.995 },
-    checkpointer+: { save_completed_epochs: false },
+// The ready model's teacher. The student inherits how it reads and decodes.
+(import '../training_config/spanmlt.jsonnet') {
+  transformer: { train_embeddings: false, mask_share: 0.03 },
+  batch_size: 24,
+  epochs: 2,
+  encoder_lr: 6e-5,
+  lr: 1e-3,
+
+  dataset_reader+: { context_pieces: 64 },
+  model+: {
+    max_span_width: 9,
+    span_extractor: { type: 'summed_endpoints', dim: 384 },
+    pruner: { type: 'likely_terms', min_chance: 0.025, min_spans: 3, spans_per_word: 0.5 },
+    sums_overlaps: true,
   },
+  trainer+: { validation_metric: '-loss' },
 }

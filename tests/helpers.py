@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from paote_allennlp.data.records import Pair, Review, Span, distinct
+from paote_allennlp.records import Pair, Review, Span, distinct
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"

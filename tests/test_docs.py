@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.flat import write_csv
+from paote_allennlp.corpora import datasets
+from paote_allennlp.files.pair_tables import write_csv
 from tests.helpers import FIXTURES, REVIEWS, ROOT, allennlp_here, paote, read_rows, write_rows
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

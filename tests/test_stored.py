@@ -7,9 +7,9 @@ import tarfile
 import pytest
 
 from paote_allennlp import Extractor
-from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.scoring import links
+from paote_allennlp.corpora import datasets
+from paote_allennlp.errors import DataError
+from paote_allennlp.evaluation.scoring import links
 from tests.helpers import FIXTURES, ROOT, allennlp_here, read_rows, write_rows
 
 STORED = FIXTURES / "stored/format_1"

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data import datasets
-from paote_allennlp.text import checks
-from paote_allennlp.text.pool import sentence_keys
+from paote_allennlp.corpora import checks, datasets
+from paote_allennlp.corpora.pool import sentence_keys
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import MAX_PIECES, Splitter
 
@@ -21,12 +20,12 @@ def run(args: Namespace) -> None:
     segmenter = Segmenter(args.language)
     # With no encoder named, a word counts as one piece.
     splitter = Splitter(segmenter, lambda _: 1, MAX_PIECES)
-    reach = checks.Reach(args.max_span_width, learns_implicit=True)
+    limits = checks.ModelLimits(args.max_span_width, learns_implicit=True)
     seen: dict[str, set[str]] = {}
     for source in _sources(args.data):
         reviews = datasets.load(source)
         split = [splitter(review) for review in reviews]
-        found = checks.problems(reviews, split, reach)
+        found = checks.problems(reviews, split, limits)
         keys = [sentence_keys([review], segmenter) for review in reviews]
         for other, known in seen.items():
             shared = checks.Problem(
@@ -39,7 +38,7 @@ def run(args: Namespace) -> None:
                 if own & known
             ]
         seen[source] = set().union(*keys)
-        print(f"{source}: {checks.summary(reviews, split, reach)}")
+        print(f"{source}: {checks.summary(reviews, split, limits)}")
         for problem, cases in found.items():
             if cases:
                 print(f"  {checks.described(problem, cases, args.examples)}")

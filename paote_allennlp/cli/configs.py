@@ -4,7 +4,7 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data.saving import atomic_folder, refuse_existing
+from paote_allennlp.files.saving import atomic_folder, refuse_existing
 
 _NAME = "training_config"
 

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.formats import FORMATS, brat, doccano, jsonl, label_studio
-from paote_allennlp.data.records import Review
-from paote_allennlp.data.saving import atomic_folder, refuse_existing, refuse_to_overwrite
+from paote_allennlp.corpora import datasets
+from paote_allennlp.corpora.formats import FORMATS, brat, doccano, jsonl, label_studio
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.saving import atomic_folder, refuse_existing, refuse_to_overwrite
+from paote_allennlp.records import Review
 
 _TOOLS = {"label_studio": label_studio, "doccano": doccano, "brat": brat}
 

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from itertools import islice
 from pathlib import Path
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.inputs import read_whole
-from paote_allennlp.data.saving import refuse_existing
+from paote_allennlp.corpora import datasets
+from paote_allennlp.files.inputs import read_whole
+from paote_allennlp.files.saving import refuse_existing
 
 _REVIEWS = 200
 
@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
     else:
         reviews = datasets.load("starter:dev") + datasets.load("starter:test")
     # Imported here, so that other commands start without torch.
-    from paote_allennlp.plugin.export.folder import export
+    from paote_allennlp.export.folder import export
 
     agreement = export(args.archive, args.output, reviews, int8=not args.fp32)
     size = sum(file.stat().st_size for file in args.output.rglob("*"))

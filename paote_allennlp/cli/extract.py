@@ -6,14 +6,15 @@ from pathlib import Path
 
 from paote_allennlp.cli import options
 from paote_allennlp.cli.show import show
-from paote_allennlp.data.files import STANDARD_INPUT, DataError
-from paote_allennlp.data.inputs import ReadOptions, files_in
-from paote_allennlp.data.saving import refuse_to_overwrite
-from paote_allennlp.extraction.bulk import Summary, read_files, write_rows
-from paote_allennlp.extraction.cluster import LOCAL, extract_on_ray
+from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.manifest import Manifest
-from paote_allennlp.extraction.outputs import check_ending
-from paote_allennlp.extraction.resuming import extract_to, job_name
+from paote_allennlp.files.inputs import ReadOptions, files_in
+from paote_allennlp.files.outputs import check_ending
+from paote_allennlp.files.saving import refuse_to_overwrite
+from paote_allennlp.files.text_files import STANDARD_INPUT
+from paote_allennlp.jobs.bulk import Summary, read_files, write_rows
+from paote_allennlp.jobs.cluster import LOCAL, extract_on_ray
+from paote_allennlp.jobs.resuming import extract_to, job_name
 
 
 def add_arguments(parser: ArgumentParser) -> None:

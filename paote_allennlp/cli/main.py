@@ -16,7 +16,7 @@ from paote_allennlp.cli import (
     self_train,
     serve,
 )
-from paote_allennlp.data.exits import plain_errors
+from paote_allennlp.exits import plain_errors
 
 _COMMANDS = (extract, report, serve, export, configs, convert, check, score, self_train, post_train)
 _EXTRAS = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), "train")

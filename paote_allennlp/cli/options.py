@@ -5,11 +5,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.inputs import CONTAINERS, ReadOptions
-from paote_allennlp.data.rows import COLUMNS
-from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.manifest import READY
+from paote_allennlp.files.inputs import CONTAINERS, ReadOptions
+from paote_allennlp.files.rows import COLUMNS
+from paote_allennlp.loading import Extractor
 
 
 def add_model(parser: ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from paote_allennlp.data.saving import refuse_existing
-from paote_allennlp.text.pool import pooled_sentences
+from paote_allennlp.corpora.pool import pooled_sentences
+from paote_allennlp.files.saving import refuse_existing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     refuse_existing(args.output)
     # Imported here, so that other commands start without torch.
-    from paote_allennlp.plugin.training.post_training import post_train
+    from paote_allennlp.recipes.post_training import post_train
 
     sentences, dropped = pooled_sentences(args.data)
     print(f"{len(sentences):,} distinct sentences; {dropped:,} more are in a test split.")

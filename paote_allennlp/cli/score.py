@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from paote_allennlp.data import datasets
-from paote_allennlp.data.comparison import Comparison
-from paote_allennlp.data.mistakes import KINDS
+from paote_allennlp.corpora import datasets
+from paote_allennlp.evaluation.comparison import Comparison
+from paote_allennlp.evaluation.inventions import invented, silent_sentences
+from paote_allennlp.evaluation.mistakes import KINDS
 from paote_allennlp.text.segmenter import Segmenter
-from paote_allennlp.text.silence import invented, silent_sentences
 
 _SHARES = (
     "complaints_heard",

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from paote_allennlp.cli import options
-from paote_allennlp.data.files import DataError
+from paote_allennlp.errors import DataError
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _MIN_TOKEN_LENGTH = 16

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from paote_allennlp.data.records import SKIPPED, Review, Span
+from paote_allennlp.records import SKIPPED, Review, Span
 
 _ASPECT = "bold"
 _OPINIONS = {"positive": "underline green", "negative": "underline red"}

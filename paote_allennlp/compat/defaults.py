@@ -7,13 +7,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from gzip import BadGzipFile
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.saving import atomic
-from paote_allennlp.data.versions import MARK, refuse_newer
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.saving import atomic
+from paote_allennlp.files.versions import MARK, refuse_newer
 
 CONFIG_VARIABLES = (
     "PAOTE_DATASET",
@@ -39,7 +38,7 @@ def only_the_plugin(module: ModuleType) -> Iterator[None]:
 
     def import_package(package_name: str, exclude: set[str] | None = None) -> None:
         if package_name in ("paote_allennlp", "paote_allennlp.plugin"):
-            import_module("paote_allennlp.plugin")
+            import paote_allennlp.plugin  # noqa: F401
         else:
             stock(package_name, exclude)
 
@@ -49,7 +48,7 @@ def only_the_plugin(module: ModuleType) -> Iterator[None]:
 def commands(module: ModuleType) -> Iterator[None]:
     """Built-in subcommands are parsed before plugins load, so ours must be registered sooner."""
     yield
-    import_module("paote_allennlp.plugin.commands")
+    import paote_allennlp.plugin.commands  # noqa: F401
 
 
 def variables(module: ModuleType) -> Iterator[None]:

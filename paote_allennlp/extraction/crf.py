@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paote_allennlp.data.records import Range, bio_ranges
 from paote_allennlp.extraction.findings import Term
+from paote_allennlp.records import Range, bio_ranges
 
 Scores = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import regex
 
-from paote_allennlp.data.records import Pair, Range, Review, Span, distinct
 from paote_allennlp.extraction.findings import IMPLICIT, Findings
 from paote_allennlp.extraction.labels import Labels, pair_fields
+from paote_allennlp.records import Pair, Range, Review, Span, distinct
 from paote_allennlp.text.windows import Window
 
 _STOPS = regex.compile(r"[-.,;:!?\u2013\u2014\p{Extended_Pictographic}\p{Emoji_Modifier}]*")

@@ -10,8 +10,7 @@ import numpy as np
 from joblib import cpu_count
 from numpy.typing import NDArray
 
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.records import Range
+from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.batching import in_batches
 from paote_allennlp.extraction.crf import Chain
 from paote_allennlp.extraction.extractor import Question
@@ -20,6 +19,7 @@ from paote_allennlp.extraction.labels import LabelClasses
 from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
 from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
 from paote_allennlp.extraction.two_stage import paired, tagged_answers
+from paote_allennlp.records import Range
 from paote_allennlp.text.pieces import WordPieces
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter, Window

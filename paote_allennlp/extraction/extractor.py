@@ -1,24 +1,19 @@
 """The one way from reviews to pairs."""
 
-import pkgutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, pairwise
-from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from more_itertools import constrained_batches
 
-from paote_allennlp.data.calibration import Calibrations
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.records import SKIPPED, ErrorRow, Range, Review
-from paote_allennlp.data.rows import parse_input
+from paote_allennlp.evaluation.calibration import Calibrations
 from paote_allennlp.extraction.batching import Mapper, in_batches
 from paote_allennlp.extraction.decoding import asked_in, candidate_pairs, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
-from paote_allennlp.extraction.manifest import READY
+from paote_allennlp.files.rows import parse_input
+from paote_allennlp.records import SKIPPED, ErrorRow, Range, Review
 from paote_allennlp.text.language import other_language
 from paote_allennlp.text.windows import Splitter, Window
 
@@ -30,9 +25,6 @@ Question = tuple[Window, Sequence[Range]]
 _CHUNK_CHARACTERS = 200_000
 _CHUNK_ROWS = 2_000
 _FRAME_PIECES = 2
-# Named, not imported: each needs a runtime that the other's users need not wait for, or have.
-_FOLDER_LOADER = "paote_allennlp.extraction.exported:load"
-_ARCHIVE_LOADER = "paote_allennlp.plugin.backend:load"
 
 
 class Backend(Protocol):
@@ -58,22 +50,12 @@ class _Split(NamedTuple):
 _Decoder = Callable[[Review, list[tuple[Window, Findings]]], Review]
 
 
-class Extractor:
-    """Finds aspects, opinions and pairs in reviews of any length."""
+class BaseExtractor:
+    """Runs a back end over reviews. `paote_allennlp.Extractor` adds the loading of a model."""
 
     def __init__(self, backend: Backend, token_budget: int | None = None) -> None:
         self._backend = backend
         self._token_budget = token_budget or backend.token_budget
-
-    @classmethod
-    def load(cls, model: str | PathLike[str] | None = None) -> "Extractor":
-        """Opens an archive or an exported folder, or else the ready English model."""
-        model = READY if model is None else model
-        if Path(model).is_dir():
-            return cls(pkgutil.resolve_name(_FOLDER_LOADER)(Path(model)))
-        if not Path(model).exists():
-            raise DataError(f"the model {model} is not there")
-        return cls(pkgutil.resolve_name(_ARCHIVE_LOADER)(model))
 
     def extract(self, texts: str | Iterable[str | Mapping[str, Any] | None]) -> list[Review]:
         """One review for each text, or for each record such as `{"text": ..., "aspects": ...}`."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.labels import Labels
+from paote_allennlp.records import Range
 
 IMPLICIT: Range = (0, 0)
 """The range of a side that the text leaves unsaid."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paote_allennlp.data.records import Pair
+from paote_allennlp.records import Pair
 
 Labels = Mapping[str, str]
 """The class that each head chose for a pair, by the head's name."""

@@ -6,12 +6,16 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from paote_allennlp.data.calibration import Calibrations
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.versions import FORMAT, refuse_newer
+from paote_allennlp.errors import DataError
+from paote_allennlp.evaluation.calibration import Calibrations
+from paote_allennlp.files.versions import FORMAT, refuse_newer
 
 MANIFEST = "model.json"
 TOKENIZER = "tokenizer.json"
+WEIGHTS = "weights.bin"
+TRAINING = "training"
+"""The folder that holds what an archive does, with an index in place of the weights."""
+WEIGHT_INDEX = "weights.json"
 READY = Path(__file__).parents[1] / "ready"
 """The English model that comes with the package."""
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings, Link, Term
 from paote_allennlp.extraction.labels import LabelClasses
+from paote_allennlp.records import Range
 
 _NEGLIGIBLE = 0.005
 _ALONE = 0.5
@@ -85,7 +85,7 @@ def _candidates(scores: SpanScores, floor: float) -> list[_Candidate]:
 
 
 def _overlapping(candidates: Sequence[_Candidate], side: str) -> list[list[_Candidate]]:
-    """Groups candidates, best first. Each joins the first group whose best it overlaps on `side`."""
+    """Puts each candidate, best first, in the first group whose best it overlaps on `side`."""
     groups: dict[Range, list[_Candidate]] = {}
     for candidate in candidates:
         start, end = words = getattr(candidate, side)

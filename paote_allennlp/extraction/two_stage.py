@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings, Link, Term
 from paote_allennlp.extraction.labels import LabelClasses
+from paote_allennlp.records import Range
 
 Aspects = Sequence[Sequence[Range]]
 """By window."""

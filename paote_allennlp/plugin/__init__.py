@@ -1,5 +1,5 @@
 """Everything that AllenNLP registers. Importing this package registers it all."""
 
-from paote_allennlp.plugin import indexer, models, modules, predictor, reader, training
+from paote_allennlp.plugin import data, models, modules, predictor, training
 
-__all__ = ["indexer", "models", "modules", "predictor", "reader", "training"]
+__all__ = ["data", "models", "modules", "predictor", "training"]

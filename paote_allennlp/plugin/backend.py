@@ -10,13 +10,13 @@ from allennlp.data import Batch
 from allennlp.models.archival import load_archive
 from allennlp.nn.util import move_to_device
 
-from paote_allennlp.data.files import DataError
+from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.plugin.data.reader import ReviewReader
 from paote_allennlp.plugin.hardware import best_device, limit_kernel_caches
 from paote_allennlp.plugin.models.base import PairModel
-from paote_allennlp.plugin.reader import ReviewReader
 from paote_allennlp.text.windows import Window
 
 

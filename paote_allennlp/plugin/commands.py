@@ -18,15 +18,16 @@ from allennlp.common import logging as common_logging
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
 
-from paote_allennlp.data import inputs
-from paote_allennlp.data.exits import plain_errors
-from paote_allennlp.data.files import STANDARD_INPUT, DataError
-from paote_allennlp.data.records import ErrorRow, Review
-from paote_allennlp.data.saving import alone_at, refuse_to_overwrite
-from paote_allennlp.extraction.bulk import write_rows
+from paote_allennlp.errors import DataError
+from paote_allennlp.exits import plain_errors
+from paote_allennlp.files import inputs
+from paote_allennlp.files.saving import refuse_to_overwrite, sole_writer
+from paote_allennlp.files.text_files import STANDARD_INPUT
+from paote_allennlp.jobs.bulk import write_rows
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
 from paote_allennlp.plugin.predictor import PairPredictor
 from paote_allennlp.plugin.training.fine_tuning import COMPARISON
+from paote_allennlp.records import ErrorRow, Review
 
 RUNS = Path("runs")
 
@@ -45,7 +46,7 @@ def _train(args: Namespace) -> None:
     if args.force and any(folder.glob("*")) and not _is_run(folder):
         raise DataError(f"--force would delete {folder}, which is not a training run")
     warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
-    with alone_at(folder.resolve()):
+    with sole_writer(folder.resolve()):
         try:
             train.train_model_from_args(args)
         except RuntimeError as error:

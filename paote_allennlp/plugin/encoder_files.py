@@ -12,7 +12,7 @@ from typing import NamedTuple, Optional
 from filelock import FileLock
 from transformers import AutoConfig, AutoTokenizer
 
-from paote_allennlp.data.saving import atomic
+from paote_allennlp.files.saving import atomic
 
 FOLDER = "encoders"
 """What a config lists under `include_in_archive`."""

@@ -5,12 +5,12 @@ from typing import Any
 
 from allennlp.predictors import Predictor
 
-from paote_allennlp.data.records import Review
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
-from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.extraction.extractor import BaseExtractor
 from paote_allennlp.plugin.backend import TorchBackend
+from paote_allennlp.plugin.data.reader import ReviewReader
 from paote_allennlp.plugin.models.base import PairModel
-from paote_allennlp.plugin.reader import ReviewReader
+from paote_allennlp.records import Review
 
 
 @Predictor.register("paote")
@@ -26,7 +26,7 @@ class PairPredictor(Predictor):
         token_budget: int = TOKEN_BUDGET,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        self.extractor = Extractor(TorchBackend(model, dataset_reader), token_budget)
+        self.extractor = BaseExtractor(TorchBackend(model, dataset_reader), token_budget)
         self.keep = [keep] if isinstance(keep, str) else keep or []
 
     def predict(self, text: str) -> dict[str, Any]:

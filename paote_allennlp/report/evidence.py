@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from more_itertools import interleave_longest, unique_everseen
 
-from paote_allennlp.data.records import Pair
+from paote_allennlp.records import Pair
 from paote_allennlp.report.mentions import Mention
 from paote_allennlp.text.cleaning import clean
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from dateutil import parser
 
-from paote_allennlp.data.files import DataError
+from paote_allennlp.errors import DataError
 
 MIN_PERIODS, MAX_PERIODS = 4, 24
 REVIEWS_PER_PERIOD = 20

@@ -6,8 +6,8 @@ from math import sqrt
 from statistics import fmean
 from typing import Any
 
-from paote_allennlp.data.records import POLARITIES
-from paote_allennlp.report.mentions import Mention, Pile, Source
+from paote_allennlp.records import POLARITIES
+from paote_allennlp.report.mentions import CountedReviews, Mention, ReviewFacts
 
 Figures = dict[str, Any]
 
@@ -19,18 +19,18 @@ _RECENT_SHARE = 0.25
 _RISE_COUNT, _RISE_RATIO, _RISE_Z = 5, 1.5, 3.0
 
 
-def figures(pile: Pile, min_score: float = 0.0) -> Figures:
+def figures(counted: CountedReviews, min_score: float = 0.0) -> Figures:
     """Every topic, the most mentioned first."""
     by_topic = defaultdict(list)
-    for mention in pile.mentions:
+    for mention in counted.mentions:
         if mention.score >= min_score:
             by_topic[mention.topic].append(mention)
-    periods = _by_period(pile.sources)
+    periods = _by_period(counted.sources)
     recent = _recent(periods)
     topics = [_topic(name, found, periods, recent) for name, found in by_topic.items()]
     return {
-        "reviews": len(pile.sources),
-        "rating": _mean_rating(pile.sources),
+        "reviews": len(counted.sources),
+        "rating": _mean_rating(counted.sources),
         "periods": periods,
         "recent_periods": recent,
         "topics": sorted(topics, key=lambda topic: (-topic["reviews"], topic["topic"])),
@@ -65,12 +65,12 @@ def _commonest(words: Iterable[str], count: int) -> list[str]:
     return [word[:80] for word, _ in Counter(filter(None, words)).most_common(count)]
 
 
-def _mean_rating(sources: Collection[Source]) -> float | None:
+def _mean_rating(sources: Collection[ReviewFacts]) -> float | None:
     ratings = [source.rating for source in sources if source.rating is not None]
     return round(fmean(ratings), 2) if ratings else None
 
 
-def _by_period(sources: Iterable[Source]) -> dict[str, int]:
+def _by_period(sources: Iterable[ReviewFacts]) -> dict[str, int]:
     return dict(sorted(Counter(source.period for source in sources if source.period).items()))
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from paote_allennlp.data.files import DataError, opened
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.text_files import opened
 from paote_allennlp.text.cleaning import clean
 
 logger = logging.getLogger(__name__)
@@ -42,14 +43,14 @@ _NOT_PLURALS = re.compile(
 )
 
 
-class Choices(BaseModel, extra="forbid"):
+class TopicEdits(BaseModel, extra="forbid"):
     """A user's own file. Each topic lists the wordings, or the whole topics, that it gathers."""
 
     topics: dict[str, list[str]] = {}
     hide: list[str] = []
 
     @classmethod
-    def read(cls, path: Path) -> "Choices":
+    def read(cls, path: Path) -> "TopicEdits":
         with opened(path) as file:
             try:
                 return cls.model_validate(tomllib.loads(file.read()))
@@ -66,7 +67,7 @@ def wording(aspect: str) -> str:
     return UNSTATED if _PRONOUNS.fullmatch(words) else words
 
 
-def group(counts: Mapping[str, int], choices: Choices) -> dict[str, str]:
+def group(counts: Mapping[str, int], edits: TopicEdits) -> dict[str, str]:
     """Each wording's topic, which is named by its commonest one. Hidden wordings are left out."""
     present: Counter[str] = Counter()
     for words, count in counts.items():
@@ -77,12 +78,12 @@ def group(counts: Mapping[str, int], choices: Choices) -> dict[str, str]:
     named = {words: wordings[0] for wordings in members.values() for words in wordings}
 
     chosen: dict[str, str] = {}
-    for topic, listed in choices.topics.items():
+    for topic, listed in edits.topics.items():
         for words in {*map(wording, listed)} | ({wording(topic)} & counts.keys()):
             if chosen.setdefault(words, topic) != topic:
                 raise DataError(f"{words!r} is in two topics: {chosen[words]!r} and {topic!r}")
-    hidden = {*map(wording, choices.hide)}
-    if unknown := (chosen.keys() | hidden) - counts.keys() - {*map(wording, choices.topics)}:
+    hidden = {*map(wording, edits.hide)}
+    if unknown := (chosen.keys() | hidden) - counts.keys() - {*map(wording, edits.topics)}:
         logger.warning("No review mentions: %s", ", ".join(sorted(unknown)))
     topics = {w: chosen.get(w) or chosen.get(name, name) for w, name in named.items()}
     return {w: topic for w, topic in topics.items() if not hidden & {w, wording(topic)}}

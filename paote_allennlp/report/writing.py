@@ -9,11 +9,11 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from paote_allennlp.data.flat import write_csv
-from paote_allennlp.data.records import POLARITIES
+from paote_allennlp.files.pair_tables import write_csv
+from paote_allennlp.records import POLARITIES
 from paote_allennlp.report import evidence
 from paote_allennlp.report.figures import Figures, figures
-from paote_allennlp.report.mentions import Pile
+from paote_allennlp.report.mentions import CountedReviews
 
 MAX_PRODUCTS = 100
 MAX_TOPICS = 200
@@ -23,26 +23,26 @@ MIN_SCORES = (0.0, 0.7, 0.9)
 _PAGE = Path(__file__).with_name("page")
 
 
-def write_page(pile: Pile, title: str, path: Path) -> None:
+def write_page(counted: CountedReviews, title: str, path: Path) -> None:
     """Each choice of product and confidence is worked out here. The page only displays them."""
-    products = pile.by_product()
-    piles = [(None, pile), *[*products.items()][: MAX_PRODUCTS if len(products) > 1 else 0]]
+    products = counted.by_product()
+    parts = [(None, counted), *[*products.items()][: MAX_PRODUCTS if len(products) > 1 else 0]]
     views = [
         [
             _top(figures(part, score), MAX_TOPICS_OF_A_PRODUCT if name else MAX_TOPICS)
             for score in MIN_SCORES
         ]
-        for name, part in piles
+        for name, part in parts
     ]
     shown = {
         (name, topic["topic"])
-        for (name, _), levels in zip(piles, views, strict=True)
+        for (name, _), levels in zip(parts, views, strict=True)
         for view in levels
         for topic in view["topics"]
     }
-    numbers = {source: number for number, source in enumerate(pile.sources)}
+    numbers = {source: number for number, source in enumerate(counted.sources)}
     data = {
-        "products": [name for name, _ in piles],
+        "products": [name for name, _ in parts],
         "minScores": MIN_SCORES,
         "views": views,
         "sentences": [
@@ -56,7 +56,7 @@ def write_page(pile: Pile, title: str, path: Path) -> None:
                 "rating": mention.source.rating,
                 "runs": [*evidence.highlighted(mention.source.text, mention.pair)],
             }
-            for mention in evidence.sample(pile.mentions, shown)
+            for mention in evidence.sample(counted.mentions, shown)
         ],
     }
     scripts = [(_PAGE / name).read_text("utf-8") for name in ("chart.umd.min.js", "report.js")]
@@ -67,8 +67,9 @@ def write_page(pile: Pile, title: str, path: Path) -> None:
         title=title,
         products=len(products),
         max_products=MAX_PRODUCTS,
-        left_out=pile.left_out,
-        has_polarity=not pile.mentions or any(mention.pair.polarity for mention in pile.mentions),
+        left_out=counted.left_out,
+        has_polarity=not counted.mentions
+        or any(mention.pair.polarity for mention in counted.mentions),
         data=_base64(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)),
         scripts=scripts,
         hashes=[_base64(hashlib.sha256(script.encode()).digest()) for script in scripts],
@@ -76,13 +77,18 @@ def write_page(pile: Pile, title: str, path: Path) -> None:
     path.write_bytes(page.encode(errors="replace"))
 
 
-def write_json(pile: Pile, title: str, path: Path) -> None:
-    products = {name: figures(part) for name, part in pile.by_product().items()}
-    report = {"title": title, "left_out": +pile.left_out, **figures(pile), "products": products}
+def write_json(counted: CountedReviews, title: str, path: Path) -> None:
+    products = {name: figures(part) for name, part in counted.by_product().items()}
+    report = {
+        "title": title,
+        "left_out": +counted.left_out,
+        **figures(counted),
+        "products": products,
+    }
     path.write_text(json.dumps(report))
 
 
-def write_table(pile: Pile, title: str, path: Path) -> None:
+def write_table(counted: CountedReviews, title: str, path: Path) -> None:
     """A row for each topic: first of all the reviews, and then of each product."""
     rows = (
         topic
@@ -90,7 +96,7 @@ def write_table(pile: Pile, title: str, path: Path) -> None:
         | {polarity: topic[polarity]["reviews"] for polarity in POLARITIES}
         | {f"{polarity}_words": "; ".join(topic[polarity]["words"]) for polarity in POLARITIES}
         | {"rising": bool(topic["rise"])}
-        for name, part in [(None, pile), *pile.by_product().items()]
+        for name, part in [(None, counted), *counted.by_product().items()]
         for topic in figures(part)["topics"]
     )
     words = [f"{polarity}_words" for polarity in POLARITIES]
@@ -98,7 +104,7 @@ def write_table(pile: Pile, title: str, path: Path) -> None:
     write_csv(path, columns, rows)
 
 
-WRITERS: dict[str, Callable[[Pile, str, Path], None]] = {
+WRITERS: dict[str, Callable[[CountedReviews, str, Path], None]] = {
     ".html": write_page,
     ".json": write_json,
     ".csv": write_table,

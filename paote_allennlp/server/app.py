@@ -15,9 +15,9 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, Field
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from paote_allennlp.data import json_text
-from paote_allennlp.data.records import Pair, Span
-from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.extraction.extractor import BaseExtractor
+from paote_allennlp.files import json_text
+from paote_allennlp.records import Pair, Span
 from paote_allennlp.server.admission import Admission
 from paote_allennlp.server.batcher import Batcher
 
@@ -45,7 +45,7 @@ class Refusal(BaseModel):
     detail: str
 
 
-def make_app(extractor: Extractor, hosts: Sequence[str], token: str | None) -> FastAPI:
+def make_app(extractor: BaseExtractor, hosts: Sequence[str], token: str | None) -> FastAPI:
     """`hosts` are the names that the Host header may have."""
     batcher = Batcher(extractor)
 

@@ -3,8 +3,8 @@
 import asyncio
 from itertools import islice
 
-from paote_allennlp.data.records import Review
-from paote_allennlp.extraction.extractor import Extractor
+from paote_allennlp.extraction.extractor import BaseExtractor
+from paote_allennlp.records import Review
 
 _BATCH_CHARACTERS = 200_000
 
@@ -14,7 +14,7 @@ _Request = tuple[list[Review], asyncio.Future[list[Review]]]
 class Batcher:
     """Whatever queues up while one batch runs is the next, so no request waits for a timer."""
 
-    def __init__(self, extractor: Extractor) -> None:
+    def __init__(self, extractor: BaseExtractor) -> None:
         self._extractor = extractor
         self._waiting: asyncio.Queue[_Request] = asyncio.Queue()
 

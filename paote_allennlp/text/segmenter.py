@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from paote_allennlp.data.records import Review, Tokens
+from paote_allennlp.records import Review, Tokens
 from paote_allennlp.text.breaks import LINE_END, sentence_ends
 from paote_allennlp.text.cleaning import BREAK, clean
 

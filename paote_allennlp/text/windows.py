@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from more_itertools import constrained_batches, flatten, split_after
 
-from paote_allennlp.data.records import Range, Review, Span
+from paote_allennlp.records import Range, Review, Span
 from paote_allennlp.text.segmenter import Segmenter, Word
 
 MAX_PIECES = 128

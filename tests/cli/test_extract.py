@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow.parquet
 import pytest
 
-from paote_allennlp.data.saving import alone_at
+from paote_allennlp.files.saving import sole_writer
 from tests.helpers import paote, read_rows, write_rows
 
 PAOTE = Path(sys.executable).with_name("paote")
@@ -81,7 +81,7 @@ def test_what_is_refused_before_any_work(model, tmp_path):
     with pytest.raises(SystemExit, match="is also an input"):
         paote("extract", tmp_path, "--model", model, "-o", source)
     output = tmp_path / "out.jsonl"
-    with alone_at(output), pytest.raises(SystemExit, match="another job is writing"):
+    with sole_writer(output), pytest.raises(SystemExit, match="another job is writing"):
         paote("extract", source, "--model", model, "-o", output)
     (tmp_path / "z.csv").write_text("a,b\n1,2\n")
     with pytest.raises(SystemExit, match=r"z\.csv has the columns 'a', 'b'"):

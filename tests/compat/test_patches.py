@@ -16,7 +16,7 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.optimizers import Optimizer
 
 import paote_allennlp.plugin  # noqa: F401
-from paote_allennlp.data.files import DataError
+from paote_allennlp.errors import DataError
 from tests.helpers import FIXTURES, allennlp, allennlp_here, read_rows
 
 ENCODER = str(FIXTURES / "encoder")

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paote_allennlp import Extractor
-from paote_allennlp.data.calibration import Calibrations
-from paote_allennlp.data.records import Review, Span
+from paote_allennlp.evaluation.calibration import Calibrations
 from paote_allennlp.extraction.batching import batches
 from paote_allennlp.extraction.decoding import decode
 from paote_allennlp.extraction.findings import IMPLICIT, Findings, Link, Term
+from paote_allennlp.records import Review, Span
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter
 from tests.helpers import words_of

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paote_allennlp import Extractor
-from paote_allennlp.data.calibration import Calibration, Verdict, calibration_error
+from paote_allennlp.evaluation.calibration import Calibration, Verdict, calibration_error
 from paote_allennlp.plugin import backend
 from paote_allennlp.plugin.training.calibration import fit
 

@@ -7,7 +7,7 @@ import pytest
 
 from paote_allennlp import Extractor
 from paote_allennlp.cli.main import main as paote
-from paote_allennlp.data.records import Pair, Review
+from paote_allennlp.records import Pair, Review
 from tests.helpers import span, train, write_rows
 
 QUADS = {

@@ -9,11 +9,11 @@ from allennlp.models import load_archive
 
 from paote_allennlp import Extractor
 from paote_allennlp.cli.main import main as paote
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.records import Pair, Span
+from paote_allennlp.errors import DataError
 from paote_allennlp.plugin.backend import TorchBackend
-from paote_allennlp.plugin.reader import ReviewReader
-from paote_allennlp.plugin.training.self_training import agreed
+from paote_allennlp.plugin.data.reader import ReviewReader
+from paote_allennlp.recipes.teaching import agreed
+from paote_allennlp.records import Pair, Span
 from tests.helpers import (
     FIXTURES,
     labelled,

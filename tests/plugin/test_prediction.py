@@ -10,8 +10,8 @@ from hypothesis import given, settings
 
 from paote_allennlp import Extractor
 from paote_allennlp.cli.main import main as paote
-from paote_allennlp.data import datasets
-from paote_allennlp.data.scoring import links
+from paote_allennlp.corpora import datasets
+from paote_allennlp.evaluation.scoring import links
 from tests.helpers import (
     REVIEWS,
     allennlp,

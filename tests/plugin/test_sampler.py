@@ -1,8 +1,8 @@
 from allennlp.common import Params
 from allennlp.data.samplers import BatchSampler
 
-from paote_allennlp.plugin.indexer import TransformerWordsIndexer
-from paote_allennlp.plugin.reader import ReviewReader
+from paote_allennlp.plugin.data.indexer import TransformerWordsIndexer
+from paote_allennlp.plugin.data.reader import ReviewReader
 from tests.helpers import FIXTURES, labelled, write_rows
 
 

@@ -8,9 +8,9 @@ import pytest
 import torch
 
 from paote_allennlp import Extractor
-from paote_allennlp.data import datasets
-from paote_allennlp.data.saving import alone_at
-from paote_allennlp.data.scoring import links
+from paote_allennlp.corpora import datasets
+from paote_allennlp.evaluation.scoring import links
+from paote_allennlp.files.saving import sole_writer
 from paote_allennlp.plugin.training.speed import FusedMovingAverage
 from tests.helpers import (
     FIXTURES,
@@ -155,7 +155,10 @@ def test_a_kill_before_the_best_weights_are_written_loses_nothing(tmp_path):
 def test_a_second_job_cannot_touch_a_running_one(tmp_path):
     train(tmp_path, "spanmlt", "{epochs: 1}")
     for flag in ("--force", "--recover"):
-        with alone_at(tmp_path / "run"), pytest.raises(SystemExit, match="another job is writing"):
+        with (
+            sole_writer(tmp_path / "run"),
+            pytest.raises(SystemExit, match="another job is writing"),
+        ):
             allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", flag)
     assert (tmp_path / "run/model.tar.gz").exists()
 

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 import torch
+from ready_model.shortening import Shortener
+from ready_model.variants import Variants
 from transformers import AutoModel
 
 from ready_model import encoder, gold
-from ready_model.shortening import Shortener
-from ready_model.variants import Variants
 from tests.helpers import FIXTURES, labelled
 
 

@@ -2,13 +2,13 @@ from collections import Counter
 
 import pytest
 
-from paote_allennlp.data.files import DataError
+from paote_allennlp.errors import DataError
 from paote_allennlp.report.fields import periods_of, rating_of
-from paote_allennlp.report.topics import Choices, group, wording
+from paote_allennlp.report.topics import TopicEdits, group, wording
 
 
-def topics(*aspects, **choices):
-    named = group(Counter(map(wording, aspects)), Choices(**choices))
+def topics(*aspects, **edits):
+    named = group(Counter(map(wording, aspects)), TopicEdits(**edits))
     return [named.get(wording(aspect)) for aspect in aspects]
 
 
@@ -50,8 +50,8 @@ def test_a_pronoun_is_no_topic():
 
 def test_a_user_can_merge_split_rename_and_hide():
     aspects = "battery", "battery", "batteries", "battery life", "charger", "item", "items"
-    choices = {"Power": ["Battery", "charger"], "Runtime": ["battery life"]}
-    assert topics(*aspects, topics=choices, hide=["item"]) == [
+    edits = {"Power": ["Battery", "charger"], "Runtime": ["battery life"]}
+    assert topics(*aspects, topics=edits, hide=["item"]) == [
         *("Power", "Power", "Power", "Runtime", "Power", None, None)
     ]
     with pytest.raises(DataError, match="'lid' is in two topics"):

@@ -12,7 +12,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from paote_allennlp.data.rows import parse_input
+from paote_allennlp.files.rows import parse_input
 from paote_allennlp.server import admission
 from paote_allennlp.server.app import MAX_BODY_BYTES, make_app
 from tests.helpers import paote

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paote_allennlp.data.records import Review
+from paote_allennlp.records import Review
 from paote_allennlp.text.cleaning import clean
 from paote_allennlp.text.segmenter import Segmenter
 from tests.strategies import messy_text

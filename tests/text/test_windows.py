@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paote_allennlp.data.records import Review, Span, Tokens
+from paote_allennlp.records import Review, Span, Tokens
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter
 

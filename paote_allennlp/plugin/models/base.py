@@ -8,13 +8,13 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
-from paote_allennlp.data.calibration import Calibration, Calibrations, calibration_error
-from paote_allennlp.data.records import Range
+from paote_allennlp.evaluation.calibration import Calibration, Calibrations, calibration_error
 from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.plugin.data.examples import Example
 from paote_allennlp.plugin.encoder_files import without_base_weights
-from paote_allennlp.plugin.examples import Example
-from paote_allennlp.plugin.metric import ExtractionF1
+from paote_allennlp.plugin.models.metric import ExtractionF1
 from paote_allennlp.plugin.training.calibration import fit
+from paote_allennlp.records import Range
 
 
 class Gold(NamedTuple):

@@ -12,12 +12,12 @@ from allennlp.modules.seq2seq_encoders import PassThroughEncoder
 from allennlp_models.tagging import CrfTagger
 from torch import Tensor
 
-from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.crf import tag_names
 from paote_allennlp.extraction.findings import Findings, Link, Term
 from paote_allennlp.extraction.two_stage import paired
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.tagging import bio_tags, tagged_terms
+from paote_allennlp.records import Range
 
 _NAMESPACE = "term_tags"
 

@@ -12,19 +12,19 @@ from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor
 from torch.nn.functional import pad
 
-from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.findings import Findings, padded_ranges
 from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
-from paote_allennlp.plugin.fields import IMPLICIT_NAMESPACE, SIDES, known
+from paote_allennlp.plugin.data.fields import IMPLICIT_NAMESPACE, SIDES, namespace_ids
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.implicit import ImplicitSpan
 from paote_allennlp.plugin.modules.indexing import matches, select
-from paote_allennlp.plugin.modules.labels import label_loss, label_classes
+from paote_allennlp.plugin.modules.labels import label_classes, label_loss
 from paote_allennlp.plugin.modules.pair_scorers import PairScorer
 from paote_allennlp.plugin.modules.pruners import Pruner
 from paote_allennlp.plugin.modules.spans import Spans, all_ranges
 from paote_allennlp.plugin.modules.term_scorers import ASPECT, OPINION, TermScorer, binary_loss
 from paote_allennlp.plugin.modules.word_encoder import WordEncoder
+from paote_allennlp.records import Range
 
 _CERTAIN = 1e4
 
@@ -84,7 +84,7 @@ class SpanMlt(PairModel):
         self.pair_scorer = pair_scorer.construct(
             input_dim=span_dim, word_dim=word_dim, outputs=1 + self.labels.size
         )
-        unsaid = known(vocab, IMPLICIT_NAMESPACE)
+        unsaid = namespace_ids(vocab, IMPLICIT_NAMESPACE)
         self.implicit = torch.nn.ModuleDict(
             {side: ImplicitSpan(word_dim, span_dim) for side in SIDES if side in unsaid}
         )

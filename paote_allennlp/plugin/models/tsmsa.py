@@ -12,14 +12,14 @@ from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn.util import get_text_field_mask
 from torch import Tensor
 
-from paote_allennlp.data.records import Range
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.two_stage import paired, tagged_answers
 from paote_allennlp.plugin.models.base import Gold, PairModel
-from paote_allennlp.plugin.modules.labels import label_loss, label_classes
+from paote_allennlp.plugin.modules.labels import label_classes, label_loss
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, tagged_terms
 from paote_allennlp.plugin.modules.word_encoder import MarkingWordEncoder
+from paote_allennlp.records import Range
 
 
 @Model.register("tsmsa")

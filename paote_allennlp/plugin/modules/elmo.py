@@ -7,7 +7,7 @@ from allennlp.common.file_utils import cached_path
 from allennlp.modules.token_embedders import ElmoTokenEmbedder, TokenEmbedder
 from torch import Tensor
 
-from paote_allennlp.data.saving import atomic
+from paote_allennlp.files.saving import atomic
 from paote_allennlp.plugin.encoder_files import stored_path
 
 

@@ -5,12 +5,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from paote_allennlp.extraction.labels import HEADS, LabelClasses
-from paote_allennlp.plugin.fields import known
+from paote_allennlp.plugin.data.fields import namespace_ids
 
 
 def label_classes(vocab: Vocabulary) -> LabelClasses:
     """Returns the classes that the training data held. A head may have none."""
-    ids = {head.name: known(vocab, head.namespace) for head in HEADS}
+    ids = {head.name: namespace_ids(vocab, head.namespace) for head in HEADS}
     return LabelClasses(
         {name: sorted(own, key=own.__getitem__) for name, own in ids.items() if own}
     )

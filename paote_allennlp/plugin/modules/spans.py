@@ -98,4 +98,6 @@ class SummedEndpointExtractor(SpanExtractor):
         widths = (lasts - firsts).clamp(max=self.width.num_embeddings - 1)
         with mixed_precision(sequence_tensor.device):
             as_first, as_last = self.first(sequence_tensor), self.last(sequence_tensor)
-        return select(as_first.float(), firsts) + select(as_last.float(), lasts) + self.width(widths)
+        return (
+            select(as_first.float(), firsts) + select(as_last.float(), lasts) + self.width(widths)
+        )

@@ -9,8 +9,8 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModel
 from transformers.initialization import no_init_weights
 
+from paote_allennlp.plugin.data.fields import CONVENTION_NAMESPACE, namespace_ids
 from paote_allennlp.plugin.encoder_files import encoder_files, restoring
-from paote_allennlp.plugin.fields import CONVENTION_NAMESPACE, known
 from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
 from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
@@ -54,7 +54,7 @@ class TransformerWordsEmbedder(TokenEmbedder):
         self._marker_id, self._mask_id = files.marker_id, files.mask_id
         self._mask_share = mask_share
         self.conventions: Optional[Tensor] = None
-        if (count := len(known(vocab, CONVENTION_NAMESPACE))) > 1:
+        if (count := len(namespace_ids(vocab, CONVENTION_NAMESPACE))) > 1:
             size = self.transformer.get_input_embeddings().embedding_dim
             self.conventions = torch.nn.Parameter(torch.zeros(count, size))
 

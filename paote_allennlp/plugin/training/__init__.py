@@ -1,5 +1,5 @@
 """Components for the stock trainer."""
 
-from paote_allennlp.plugin.training import calibration, checkpointer, fine_tuning, sampler, speed
+from paote_allennlp.plugin.training import calibration, checkpointer, fine_tuning, speed
 
-__all__ = ["calibration", "checkpointer", "fine_tuning", "sampler", "speed"]
+__all__ = ["calibration", "checkpointer", "fine_tuning", "speed"]

@@ -8,7 +8,7 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from scipy.optimize import minimize
 from scipy.special import xlogy
 
-from paote_allennlp.data.calibration import Calibration, Verdict
+from paote_allennlp.evaluation.calibration import Calibration, Verdict
 
 # A positive slope keeps the pairs' order.
 _BOUNDS = ((0.05, 5.0), (-10.0, 10.0))

@@ -7,7 +7,7 @@ import torch
 from allennlp.training import Checkpointer, Trainer
 from allennlp.training.trainer import TrainerCheckpoint
 
-from paote_allennlp.data.saving import atomic
+from paote_allennlp.files.saving import atomic
 
 
 @Checkpointer.register("atomic")

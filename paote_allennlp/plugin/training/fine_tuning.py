@@ -16,14 +16,13 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from filelock import FileLock
 from torch import Tensor
 
-from paote_allennlp.data.files import DataError
-from paote_allennlp.data.saving import atomic
+from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.labels import HEADS, LabelClasses
-from paote_allennlp.extraction.manifest import READY, Manifest
+from paote_allennlp.extraction.manifest import READY, TRAINING, Manifest
+from paote_allennlp.files.saving import atomic
 from paote_allennlp.plugin.encoder_files import FOLDER, stored_path, without_base_weights
-from paote_allennlp.plugin.export.int8 import unquantised
-from paote_allennlp.plugin.export.weights import TRAINING, read_state
 from paote_allennlp.plugin.modules.labels import label_classes
+from paote_allennlp.plugin.training.exported_weights import read_state
 
 TYPE = "fine_tuned"
 COMPARISON = "before_and_after.txt"
@@ -38,11 +37,11 @@ def _base(archive: str, serialization_dir: str) -> dict[str, Any]:
     stored.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(stored.with_name(".lock")):  # Distributed workers share the folder.
         if not stored.exists():
-            _take_from(_located(archive), Path(serialization_dir), stored)
+            _take_from(_model_path(archive), Path(serialization_dir), stored)
     return json.loads(stored.read_bytes())
 
 
-def _located(archive: str) -> Path:
+def _model_path(archive: str) -> Path:
     path = Path(archive or READY)
     if not path.exists():
         raise DataError(f"PAOTE_MODEL is {archive}, which is not there")
@@ -53,7 +52,7 @@ def _located(archive: str) -> Path:
 
 def _take_from(model: Path, run: Path, stored: Path) -> None:
     if model.is_dir():
-        torch.save(unquantised(read_state(model)), run / _START)
+        torch.save(read_state(model), run / _START)
         manifest = Manifest.read(model)
         settings = {"threshold": manifest.threshold} if manifest.kind == "spans" else {}
         _store(model / TRAINING, run, stored, settings)
@@ -82,7 +81,7 @@ def _store(source: Path, run: Path, stored: Path, settings: dict[str, float]) ->
 class FineTunedVocabulary(Vocabulary):
     @classmethod
     def from_base(cls, instances: Iterable[Instance], archive: str) -> Vocabulary:
-        path = _located(archive)
+        path = _model_path(archive)
         stored = path / TRAINING / "vocabulary" if path.is_dir() else path
         return Vocabulary.from_files_and_instances(instances, str(stored))
 

@@ -1,0 +1,1 @@
+"""Labelled data: its formats, the public benchmarks, pools and checks."""

@@ -1,1 +1,0 @@
-"""Records, file formats, the benchmark catalogue and scoring."""

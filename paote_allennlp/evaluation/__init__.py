@@ -1,0 +1,1 @@
+"""Scores, intervals, calibration and mistakes, from gold and predicted reviews."""

@@ -1,0 +1,116 @@
+"""Writes an exported folder, and checks it against its archive."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from allennlp.models import archival
+
+from paote_allennlp.errors import DataError
+from paote_allennlp.evaluation.scoring import Counts, is_near, match_pairs
+from paote_allennlp.export.graphs import write_graphs
+from paote_allennlp.export.int8 import quantise
+from paote_allennlp.extraction import exported
+from paote_allennlp.extraction.extractor import BaseExtractor
+from paote_allennlp.extraction.manifest import TOKENIZER, TRAINING, Manifest
+from paote_allennlp.files.saving import atomic_folder
+from paote_allennlp.plugin import backend
+from paote_allennlp.plugin.data.indexer import TransformerWordsIndexer, convention_id
+from paote_allennlp.plugin.data.reader import ReviewReader
+from paote_allennlp.plugin.models.spanmlt import SpanMlt
+from paote_allennlp.plugin.models.tsmsa import MtTsmsa
+from paote_allennlp.plugin.modules.tagging import chain_of
+from paote_allennlp.records import Review
+
+MIN_AGREEMENT = 0.95
+
+
+def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -> Counts:
+    """Returns how the export's pairs in `reviews` match the archive's. The folder appears only
+    if they agree."""
+    loaded = backend.load(archive, cuda_device=-1)
+    model, indexer = _exportable(loaded)
+    expected = _extracted(BaseExtractor(loaded), reviews)
+    with atomic_folder(output) as draft:
+        if int8:
+            quantise(model, lambda: _extracted(BaseExtractor(loaded), reviews[::2]))
+        _copy_settings(archive, draft / TRAINING)
+        _write(model, loaded.reader, indexer, draft)
+        found = _extracted(BaseExtractor(exported.load(draft)), reviews, expected)
+        agreement = sum(map(_agreement, expected, found), Counts())
+        if not agreement.gold:
+            raise DataError("the model finds no pair to check; give --reviews of its own domain")
+        if agreement.f1 < MIN_AGREEMENT:
+            advice = "; try --fp32" if int8 else ""
+            raise DataError(f"the export matches only {agreement.f1:.1%} of the pairs{advice}")
+    return agreement
+
+
+def _exportable(loaded: backend.TorchBackend) -> tuple[SpanMlt | MtTsmsa, TransformerWordsIndexer]:
+    model, (indexer, *others) = loaded.model, loaded.reader.token_indexers.values()
+    if not isinstance(model, SpanMlt | MtTsmsa):
+        raise DataError(f"SpanMlt and MT-TSMSA can be exported, but not {type(model).__name__}")
+    # Tracing a recurrent encoder would fix the size of the batch.
+    if others or model.word_encoder.encoder or not isinstance(indexer, TransformerWordsIndexer):
+        raise DataError("only a model that encodes with transformer_words alone can be exported")
+    return model, indexer
+
+
+def _copy_settings(archive: Path, folder: Path) -> None:
+    """What fine-tuning needs. The paths of the training data stay behind."""
+    with archival.extracted_archive(archive) as unpacked:
+        skipped = shutil.ignore_patterns("weights.th", "meta.json", ".lock")
+        shutil.copytree(unpacked, folder, ignore=skipped)
+    shutil.copymode(folder.parent, folder)  # A temporary folder is private.
+    config = json.loads((folder / "config.json").read_bytes())
+    needed = {key: config[key] for key in ("dataset_reader", "model")}
+    needed["model"].pop("threshold", None)  # The manifest holds it.
+    (folder / "config.json").write_text(json.dumps(needed))
+
+
+def _write(
+    model: SpanMlt | MtTsmsa, reader: ReviewReader, indexer: TransformerWordsIndexer, folder: Path
+) -> None:
+    splitter = reader.splitter
+    texts = ("a " * splitter.max_pieces, "a b c")
+    windows = [splitter(Review(text))[0] for text in texts]
+    (key,) = reader.token_indexers
+    convention = convention_id(reader.convention, model.vocab)
+    write_graphs(model, key, convention, exported.graph_inputs(indexer.pieces, windows), folder)
+    indexer.pieces.save(folder / TOKENIZER)
+    taggers = [model.term_tagger, model.opinion_tagger] if isinstance(model, MtTsmsa) else []
+    manifest = Manifest(
+        kind="tags" if taggers else "spans",
+        language=splitter.segmenter.language,
+        skips_other_languages=splitter.skips_other_languages,
+        max_pieces=splitter.max_pieces,
+        context_pieces=splitter.context_pieces,
+        unknown_id=indexer.pieces.unknown_id,
+        threshold=model.threshold,
+        sums_overlaps=model.sums_overlaps,
+        labels={head: [*names] for head, names in model.labels.names.items()},
+        calibrations=model.calibrations,
+        # JSON has no infinity.
+        chains=[tuple(np.maximum(p, -1e30).tolist() for p in chain_of(t.crf)) for t in taggers],
+    )
+    manifest.write(folder)
+
+
+def _extracted(
+    extractor: BaseExtractor, reviews: Sequence[Review], like: Sequence[Review] = ()
+) -> list[Review]:
+    """Both tasks: the reviews' pairs, and then the answers to the aspects found, or `like`'s."""
+    found = list(extractor.stream(replace(review, aspects=None) for review in reviews))
+    asked = (replace(r, aspects=f.aspects) for r, f in zip(reviews, like or found, strict=False))
+    return [*found, *extractor.stream(asked)]
+
+
+def _agreement(expected: Review, found: Review) -> Counts:
+    """Counts the pairs that have one of the same polarity in about the same place.
+
+    Rounding can tip a near-tie between two boundaries or two of many categories, in a sound export.
+    """
+    return match_pairs(expected.pairs or (), found.pairs or (), is_near)

@@ -1,0 +1,1 @@
+"""Review files in, records and tables out, and saving that loses nothing."""

@@ -1,0 +1,81 @@
+"""From a finished run's JSONL to the kind of file that the user named."""
+
+import gzip
+import json
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from more_itertools import chunked
+
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.pair_tables import (
+    OFFSET_COLUMNS,
+    PAIR_COLUMNS,
+    as_text,
+    record_rows,
+    write_csv,
+)
+from paote_allennlp.files.saving import atomic
+
+_ENDINGS = (".jsonl", ".json", ".ndjson", ".jsonl.gz", ".json.gz", ".csv", ".parquet")
+_LAST_COLUMNS = (*PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
+_TYPES = {"request": "bool", "score": "double"} | dict.fromkeys(("row", *OFFSET_COLUMNS), "int64")
+
+
+def check_ending(output: Path) -> None:
+    if not output.name.lower().endswith(_ENDINGS):
+        raise DataError(f"the output's name must end in one of {', '.join(_ENDINGS)}")
+    if output.exists() and not output.is_file():
+        raise DataError(f"{output} is not a file")
+
+
+def publish(staged: Path, output: Path) -> None:
+    write = {".csv": _csv, ".parquet": _parquet, ".gz": _gzip}.get(output.suffix.lower())
+    if write is None:
+        staged.replace(output)
+        return
+    with atomic(output) as draft:
+        write(staged, draft)
+    staged.unlink()
+
+
+def _gzip(staged: Path, output: Path) -> None:
+    with staged.open("rb") as source, gzip.open(output, "wb", compresslevel=6) as target:
+        shutil.copyfileobj(source, target)
+
+
+def _csv(staged: Path, output: Path) -> None:
+    write_csv(output, [*_types(staged)], _rows(staged))
+
+
+def _parquet(staged: Path, output: Path) -> None:
+    import pyarrow.parquet  # Here, since it would slow every command's start.
+
+    types = _types(staged)
+    schema = pyarrow.schema(types.items())
+    with pyarrow.parquet.ParquetWriter(output, schema) as writer:
+        for rows in chunked(_rows(staged), 20_000):
+            columns = {
+                name: [as_text(r.get(name)) if kind == "string" else r.get(name) for r in rows]
+                for name, kind in types.items()
+            }
+            writer.write_table(pyarrow.table(columns, schema))
+
+
+def _rows(staged: Path) -> Iterator[dict[str, Any]]:
+    with staged.open("rb") as file:
+        for number, line in enumerate(file, start=1):
+            yield from record_rows(number, json.loads(line))
+
+
+def _types(staged: Path) -> dict[str, str]:
+    """The columns in order. A rating is a number if every rating is."""
+    carried: dict[str, None] = {"row": None}
+    is_rated = True
+    for row in _rows(staged):
+        carried |= dict.fromkeys(name for name in row if name not in _LAST_COLUMNS)
+        is_rated &= type(row.get("rating")) in (int, float, type(None))
+    types = _TYPES | ({"rating": "double"} if is_rated else {})
+    return {name: types.get(name, "string") for name in (*carried, *_LAST_COLUMNS)}

@@ -1,0 +1,64 @@
+"""Pairs as the rows of a table."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from paote_allennlp.records import SKIPPED, Review
+
+PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "request", "score")
+OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+
+_CONTEXT = 100
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+def pair_rows(reviews: Iterable[Review]) -> Iterator[dict[str, Any]]:
+    """One row for each pair: `pandas.DataFrame(pair_rows(reviews))`. `row` counts from 1."""
+    for number, review in enumerate(reviews, start=1):
+        yield from record_rows(number, review.to_json())
+
+
+def record_rows(number: int, record: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    own = ("text", "tokens", "aspects", "opinions", "pairs")
+    fields = {name: value for name, value in record.items() if name not in own}
+    if "text" not in record:
+        yield {"row": number, "error": "line {line}: {error}".format(**record)}
+    if SKIPPED in fields:
+        yield {"row": number, **fields}
+    for pair in record.get("pairs", ()):
+        terms = {side: pair[side] or {} for side in ("aspect", "opinion")}
+        offsets = {f"{s}_{end}": t.get(end) for s, t in terms.items() for end in ("start", "end")}
+        places = [place for place in offsets.values() if place is not None] or [0]
+        yield (
+            {"row": number, **fields}
+            | {name: pair.get(name) for name in PAIR_COLUMNS}
+            | {"request": pair.get("request", False)}
+            | {side: term.get("text") for side, term in terms.items()}
+            | offsets
+            | {"context": record["text"][max(0, min(places) - _CONTEXT) : max(places) + _CONTEXT]}
+            | {"row": number}
+        )
+
+
+def as_text(value: Any) -> str | None:
+    """Half an emoji, which UTF-8 cannot hold, is written as its escape."""
+    if value is None:
+        return None
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()
+
+
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """For spreadsheets: a byte-order mark, and an apostrophe before any would-be formula."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_cell, columns))
+        writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
+
+
+def _cell(value: Any) -> str | None:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS)
+    return as_text(f"'{value}" if is_formula else value)

@@ -1,0 +1,1 @@
+"""Extraction over whole files, resumable, on one machine or on Ray."""

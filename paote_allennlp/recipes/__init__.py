@@ -1,0 +1,1 @@
+"""Ways to train that take several steps, as plain functions."""

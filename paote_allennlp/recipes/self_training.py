@@ -1,0 +1,82 @@
+"""Trains a student on a few labels, and on raw reviews that teachers label."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from paote_allennlp.corpora import datasets
+from paote_allennlp.corpora.formats import jsonl
+from paote_allennlp.corpora.pool import pooled_sentences
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.saving import claim
+from paote_allennlp.jobs.resuming import job_name
+from paote_allennlp.recipes.training import train
+
+CERTAINTY = 0.8
+LABELS = "labels.jsonl"
+"""The teachers' labels, in the run's folder."""
+
+
+def self_train(
+    config: Path,
+    dataset: str,
+    reviews: Sequence[Path],
+    output: Path,
+    teachers: Sequence[Path] = (),
+    certainty: float = CERTAINTY,
+    processes: int = 1,
+) -> Path:
+    """Returns the student's archive. A second call with the same arguments resumes the first.
+
+    A teacher is an archive, or a config to train on `dataset` first. The default is the
+    `spanmlt.jsonnet` beside the student's `config`.
+    """
+    teachers = teachers or [config.with_name("spanmlt.jsonnet")]
+    files = [config, *teachers, *reviews]
+    _check(files, output, certainty, processes)
+    variables = [os.environ.get(name) for name in ("PAOTE_ENCODER", "PAOTE_SEED")]
+    settings = [dataset, certainty, *variables]
+    claim(output, job_name([*files, *_own_labels(dataset)], settings))
+
+    labels = output / LABELS
+    if not labels.exists():
+        # Imported here, so that other commands start without torch.
+        from paote_allennlp.recipes.teaching import labelled_by
+
+        sentences, dropped = pooled_sentences([*map(str, reviews)], datasets.members(dataset))
+        print(f"{len(sentences):,} distinct sentences; {dropped:,} more are in a test split.")
+        archives = [
+            train(teacher, output / f"teacher_{number}", {"PAOTE_DATASET": dataset})
+            if teacher.suffix in (".jsonnet", ".json")
+            else teacher
+            for number, teacher in enumerate(teachers, start=1)
+        ]
+        sure = list(labelled_by(archives, sentences, certainty, processes))
+        paired = sum(bool(review.pairs) for review in sure)
+        print(f"{len(sure):,} are beyond doubt, and {paired:,} of those hold a pair.")
+        if not paired:
+            raise DataError(
+                "the teacher is sure of no pair; give more labels, or lower --certainty"
+            )
+        jsonl.write(labels, sure)
+    pool = f"{dataset}{datasets.POOL_SIGN}{labels.resolve()}"
+    return train(config, output / "student", {"PAOTE_DATASET": pool})
+
+
+def _check(files: Sequence[Path], output: Path, certainty: float, processes: int) -> None:
+    if not 0 < certainty < 1:
+        raise DataError("--certainty must be between 0 and 1")
+    if processes < 1:
+        raise DataError("--processes must be at least 1")
+    for path in files:
+        if not path.is_file():
+            raise DataError(f"{path} is not a file")
+    if datasets.POOL_SIGN in str(output.resolve()):
+        raise DataError(f"{datasets.POOL_SIGN} joins datasets; choose an output path without it")
+
+
+def _own_labels(dataset: str) -> list[Path]:
+    """Lists the user's files of labels, so that a run is not resumed after they were corrected."""
+    members = (member for member in datasets.members(dataset) if Path(member).exists())
+    places = (datasets.locate(member, split) for member in members for split in ("train", "dev"))
+    return [place for place in places if place]

@@ -1,0 +1,44 @@
+"""`nlp.add_pipe("paote", config={"model": ...})`, which spaCy finds by its entry point."""
+
+from collections.abc import Iterable, Iterator
+from itertools import tee
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+
+class PairsComponent:
+    """Sets `doc._.pairs`, and the span groups `aspects` and `opinions`.
+
+    The model reads the text with its own segmenter. A pair's offsets are exact, and the groups'
+    spans are widened to the pipeline's tokens.
+    """
+
+    def __init__(self, model: str | None) -> None:
+        # Imported here, because spaCy loads every entry point whenever it makes a pipeline.
+        from paote_allennlp.loading import Extractor
+
+        self._extractor = Extractor.load(model)
+        Doc.set_extension("pairs", default=None, force=True)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], **_: Any) -> Iterator[Doc]:
+        docs, ahead = tee(docs)
+        reviews = self._extractor.stream(self._extractor.parse(doc.text) for doc in ahead)
+        for doc, review in zip(docs, reviews, strict=True):
+            # Plain records, so that a Doc can still be saved or sent to another process.
+            doc._.pairs = [pair.to_json() for pair in review.pairs or ()]
+            for name, terms in (("aspects", review.aspects), ("opinions", review.opinions)):
+                spans = (
+                    doc.char_span(t.start, t.end, alignment_mode="expand") for t in terms or ()
+                )
+                doc.spans[name] = [span for span in spans if isinstance(span, Span)]
+            yield doc
+
+
+@Language.factory("paote", default_config={"model": None})
+def make_component(nlp: Language, name: str, model: str | None) -> PairsComponent:
+    return PairsComponent(model)

@@ -1,0 +1,65 @@
+"""The house corpus: model-labelled reviews, stored as `corpus/README.md` describes."""
+
+import json
+import tomllib
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.text_files import numbered_lines
+from paote_allennlp.records import Pair, Review, Span, distinct
+
+CORPUS = Path(__file__).with_name("corpus")
+THEMES: dict[str, str] = {
+    name: meaning
+    for group in tomllib.loads((CORPUS / "themes.toml").read_text(encoding="utf-8")).values()
+    for name, meaning in group.items()
+}
+
+
+def written(pattern: str = "*") -> list[Review]:
+    """Returns the reviews that were written for the corpus, which are stored with their text."""
+    return [_review(row, row["text"]) for row in _rows(f"written/{pattern}")]
+
+
+def labelled(pattern: str, raw: Mapping[str, Review]) -> list[Review]:
+    """Returns the batches whose names match, joined to their texts among the `raw` reviews."""
+    reviews = []
+    for row in _rows(f"labels/{pattern}"):
+        if row["id"] not in raw or checksum(raw[row["id"]].text) != row["crc"]:
+            raise DataError(f"the raw reviews lack the text that {row['id']} was labelled on")
+        reviews.append(_review(row, raw[row["id"]].text))
+    return reviews
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
+def with_pairs(review: Review, pairs: Iterable[Pair]) -> Review:
+    """Returns the review with these pairs, and with their terms as its only terms."""
+    unique = tuple(dict.fromkeys(pairs))
+    aspects, opinions = distinct(p.aspect for p in unique), distinct(p.opinion for p in unique)
+    return replace(review, aspects=aspects, opinions=opinions, pairs=unique)
+
+
+def _rows(pattern: str) -> Iterable[dict[str, Any]]:
+    paths = sorted(CORPUS.glob(f"{pattern}.jsonl"))
+    return (json.loads(line) for path in paths for _, line in numbered_lines(path))
+
+
+def _review(row: Mapping[str, Any], text: str) -> Review:
+    pairs = (
+        Pair(
+            aspect and Span.of(text, *aspect),
+            Span.of(text, *opinion),
+            polarity,
+            theme,
+            request=bool(request),
+        )
+        for aspect, opinion, polarity, theme, *request in row["pairs"]
+    )
+    return with_pairs(Review(text, fields={"id": row["id"]}), pairs)

@@ -1,0 +1,100 @@
+"""Divides the corpus and the raw texts into what is trained on, tuned on and tested on."""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from more_itertools import map_reduce
+
+from paote_allennlp.corpora import datasets
+from paote_allennlp.corpora.pool import held_out_keys, sentence_keys, text_key, without
+from paote_allennlp.records import Pair, Review, Span
+from paote_allennlp.text.segmenter import Segmenter
+from ready_model import house
+from ready_model.raw import UNSEEN_KINDS, UNSEEN_SETS, kind_of, raw_reviews
+
+_DEV_BATCHES = "balanced_1[01]"
+_WORDS_OF_A_KIND = 130_000
+"""The most that the teacher reads of one kind, so that no kind crowds out the others."""
+_UNPUNCTUATED_SHARE = 0.12
+_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?\r\n", " "))
+
+# The first 1,910 reviews were labelled before the themes were listed.
+_RENAMED = {
+    "fabric": "material",
+    "length": "size",
+    "launch": "crashes",
+    "facilities": "amenities",
+    "atmosphere": "ambience",
+    "match engine": "gameplay",
+    "saves": "data loss",
+}
+_SINCE_DIVIDED = ("design", "performance", "reliability", "features", "comfort", "communication")
+
+
+class Splits(NamedTuple):
+    train: list[Review]
+    dev: list[Review]
+    unlabelled: list[Review]
+
+
+def splits(data: Path) -> Splits:
+    """No sentence of a test split, ours or a benchmark's, is in any of the three."""
+    raw, segmenter = raw_reviews(data), Segmenter()
+    first_train, first_dev = (first_labels(data / f"house/{s}.jsonl") for s in ("train", "dev"))
+    tests = house.labelled("test_*", raw)
+    dev = [*house.labelled(_DEV_BATCHES, raw), *first_dev]
+    train = [*house.labelled("balanced_*", raw), *house.labelled("unsure_*", raw), *first_train]
+    used = {text_key(review.text) for review in (*dev, *train)}
+    unlabelled = {text_key(review.text): review for review in raw.values()}
+
+    def kept(reviews: Iterable[Review], banned: set[str]) -> list[Review]:
+        return without((r for r in reviews if kind_of(r) not in UNSEEN_KINDS), banned, segmenter)[0]
+
+    tested = held_out_keys(UNSEEN_SETS, segmenter) | sentence_keys(tests, segmenter)
+    held_out = tested | sentence_keys(dev, segmenter)
+    return Splits(
+        kept([*train, *house.written()], held_out),
+        kept(dev, tested),
+        kept(_balanced(r for key, r in unlabelled.items() if key not in used), held_out),
+    )
+
+
+def first_labels(path: Path) -> list[Review]:
+    """Reads the first model-labelled reviews. A theme that has no one name today is left out."""
+
+    def renamed(pair: Pair) -> Pair:
+        theme = _RENAMED.get(pair.category or "", pair.category)
+        is_listed = theme in house.THEMES and theme not in _SINCE_DIVIDED
+        return replace(pair, category=theme if is_listed else None)
+
+    return [house.with_pairs(r, map(renamed, r.pairs or ())) for r in datasets.load(str(path))]
+
+
+def partly_unpunctuated(reviews: Sequence[Review]) -> list[Review]:
+    """Takes the punctuation and the capitals out of some reviews, as some people type."""
+    draws = random.Random(1)
+    return [unpunctuated(r) if draws.random() < _UNPUNCTUATED_SHARE else r for r in reviews]
+
+
+def unpunctuated(review: Review) -> Review:
+    # Each character gives way to one character, so that the offsets hold.
+    text = "".join(char.lower()[0] for char in review.text.translate(_PUNCTUATION))
+
+    def moved(span: Span | None) -> Span | None:
+        return span and Span.of(text, span.start, span.end)
+
+    pairs = (
+        replace(p, aspect=moved(p.aspect), opinion=moved(p.opinion)) for p in review.pairs or ()
+    )
+    return house.with_pairs(replace(review, text=text), pairs)
+
+
+def _balanced(reviews: Iterable[Review]) -> Iterable[Review]:
+    kinds: Mapping[str, list[Review]] = map_reduce(reviews, kind_of)
+    for own in kinds.values():
+        words = sum(len(review.text.split()) for review in own)
+        count = min(len(own), round(len(own) * _WORDS_OF_A_KIND / words))
+        yield from random.Random(1).sample(own, count)

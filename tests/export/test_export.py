@@ -1,0 +1,111 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from paote_allennlp import Extractor
+from paote_allennlp.corpora import datasets
+from paote_allennlp.errors import DataError
+from paote_allennlp.evaluation.scoring import links
+from paote_allennlp.export import folder as exporting
+from tests.helpers import REVIEWS, paote, train, words_of
+
+GOLD = datasets.load(str(REVIEWS))
+ODD = ["Meh", "", "the zipper is flimsy and " * 60, "x" * 600, "Good [SEP] grip", "a b"]
+ASKED = [{"text": review.text, "aspects": [a.text for a in review.aspects]} for review in GOLD]
+
+
+def scores(reviews):
+    return [pair.score for review in reviews for pair in review.pairs]
+
+
+@pytest.mark.parametrize("name", ["spanmlt", "mt_tsmsa"])
+def test_int8_gives_the_gold_labels_alone_and_in_any_batch(exports, name):
+    extractor = Extractor.load(exports(name))
+    rows = [*(review.text for review in GOLD), *ASKED, *ODD]
+    together = extractor.extract(rows)
+    assert [links(review) for review in together[: 2 * len(GOLD)]] == [*map(links, GOLD)] * 2
+    assert [extractor.extract([row])[0] for row in rows] == together
+
+
+@pytest.mark.parametrize(
+    "config, changes",
+    [
+        # Trained for longer, overlapping pairs tie at 1.0, and the last bit picks the winner.
+        ("paper/spanmlt_bert", "{epochs: 30}"),
+        ("spanmlt", "{model+: {span_extractor: {type: 'self_attentive'}}}"),
+        ("mt_tsmsa", "{}"),
+    ],
+)
+def test_fp32_equals_its_archive_on_any_length(tmp_path, monkeypatch, config, changes):
+    monkeypatch.setenv("PAOTE_BF16", "0")
+    train(tmp_path, config, changes)
+    archive, folder = tmp_path / "run/model.tar.gz", tmp_path / "fast"
+    paote("export", archive, "-o", folder, "--reviews", REVIEWS, "--fp32")
+    rows = [*(review.text for review in GOLD), *ASKED, *ODD]
+    expected, found = (Extractor.load(model).extract(rows) for model in (archive, folder))
+    assert [*map(links, found)] == [*map(links, expected)]
+    assert scores(found) == pytest.approx(scores(expected), abs=1e-3)
+
+
+def test_what_cannot_be_exported_says_so(archives, tmp_path):
+    with pytest.raises(SystemExit, match="but not Tsmsa"):
+        paote("export", archives("tsmsa"), "-o", tmp_path / "fast")
+    train(tmp_path, "spanmlt", "{epochs: 1, model+: {encoder: {type: 'gru', hidden_size: 4}}}")
+    with pytest.raises(SystemExit, match="with transformer_words alone"):
+        paote("export", tmp_path / "run/model.tar.gz", "-o", tmp_path / "fast")
+
+
+def test_an_export_that_disagrees_leaves_nothing(archives, tmp_path, monkeypatch):
+    monkeypatch.setattr(exporting, "quantise", lambda model, _: model.learnt_pairs.fill_(False))
+    with pytest.raises(SystemExit, match=r"matches only 0\.0% of the pairs; try --fp32"):
+        paote("export", archives("spanmlt"), "-o", tmp_path / "fast", "--reviews", REVIEWS)
+    assert not any(tmp_path.iterdir())
+
+
+def test_an_exported_model_needs_no_torch_and_starts_no_telemetry(exports, tmp_path):
+    program = (
+        "import sys; sys.modules.update(torch=None, allennlp=None, transformers=None, onnx=None);"
+        "from paote_allennlp.cli.main import main; main()"
+    )
+    command = ["extract", "--model", exports("spanmlt"), "--text", "The zipper is \x1b flimsy."]
+    shown = subprocess.check_output(
+        [sys.executable, "-c", program, *command], text=True, env={"HOME": str(tmp_path)}
+    )
+    assert not any(tmp_path.iterdir())  # Telemetry begins by storing an id for the device.
+    assert shown.splitlines()[0] == "The zipper is   flimsy."
+    assert shown.splitlines()[-1].split()[:2] == ["zipper", "flimsy"]
+
+
+def test_a_newer_or_damaged_folder_is_refused_by_name(exports, tmp_path):
+    folder = shutil.copytree(exports("spanmlt"), tmp_path / "copy")
+    (folder / "weights.bin").write_bytes(b"cut short")
+    with pytest.raises(DataError, match="copy is not a whole exported model"):
+        Extractor.load(folder)
+    (folder / "model.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(DataError, match="copy has format 2; upgrade"):
+        Extractor.load(folder)
+
+
+def test_the_spacy_component_and_a_pandas_frame(exports):
+    import pandas
+
+    from paote_allennlp import pair_rows
+
+    texts = ["It came in a box.", "Good grip. Weak motor."]
+    nlp = spacy.blank("en")
+    nlp.add_pipe("paote", config={"model": str(exports("spanmlt"))})
+    saved = DocBin(docs=nlp.pipe(texts), store_user_data=True)
+    silent, doc = saved.get_docs(nlp.vocab)
+    reviews = Extractor.load(exports("spanmlt")).extract(texts)
+    assert not silent._.pairs
+    assert [*doc._.pairs] == reviews[1].to_json()["pairs"]
+    assert [span.text for span in doc.spans["aspects"]] == ["grip", "motor"]
+
+    frame = pandas.DataFrame(pair_rows(reviews))
+    assert [*zip(frame.aspect, frame.opinion, strict=True)] == words_of(reviews[1])
+    assert [*frame.row] == [2, 2]
