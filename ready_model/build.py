@@ -88,7 +88,8 @@ def main() -> None:
     if not taught.exists():
         teach(trained("teacher", labelled), labelled, taught)
     if not (RUN / "encoder").exists():
-        encoder.shrink(_BASE, _LAYERS, _NEURONS, RUN / "encoder")
+        texts = [review.text for review in _read(labelled / "train.jsonl")[: 2 * _SAMPLE]]
+        encoder.shrink(_BASE, _LAYERS, _NEURONS, texts, RUN / "encoder")
     bundle(trained("student", taught), _read(labelled / "dev.jsonl"))
     write_card(RUN)
 

@@ -38,9 +38,9 @@ def test_a_newer_archive_or_record_is_refused_by_name(tmp_path):
     with tarfile.open(tmp_path / "new.tar.gz", "w:gz") as archive:
         mark = tarfile.TarInfo("paote_format")
         mark.size = 1
-        archive.addfile(mark, io.BytesIO(b"2"))
-    with pytest.raises(DataError, match=r"new\.tar\.gz has format 2; upgrade"):
+        archive.addfile(mark, io.BytesIO(b"3"))
+    with pytest.raises(DataError, match=r"new\.tar\.gz has format 3; upgrade"):
         Extractor.load(tmp_path / "new.tar.gz")
-    rows = write_rows(tmp_path / "new.jsonl", [{"text": "a", "pairs": [], "paote_format": 2}])
-    with pytest.raises(DataError, match="line 1: the record has format 2; upgrade"):
+    rows = write_rows(tmp_path / "new.jsonl", [{"text": "a", "pairs": [], "paote_format": 3}])
+    with pytest.raises(DataError, match="line 1: the record has format 3; upgrade"):
         datasets.load(str(rows))

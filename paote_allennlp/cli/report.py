@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--title", help="default: from the input's name")
     parser.add_argument("--topics", type=Path, help="a TOML file that merges, renames or hides")
     parser.add_argument("--product", help="report on this product alone")
-    parser.add_argument("--dates", edits=["dmy", "mdy"], help="how to read 01/02/2024")
+    parser.add_argument("--dates", choices=["dmy", "mdy"], help="how to read 01/02/2024")
     options.add_model(parser)
     options.add_reading(parser)
 

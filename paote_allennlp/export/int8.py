@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from paote_allennlp.plugin.modules.head import Head
+from paote_allennlp.plugin.modules.tagging import Tagger
 
 _LIMIT = 127
 _TINY = 1e-8
@@ -27,6 +28,7 @@ def quantise(model: nn.Module, exercise: Callable[[], object]) -> None:
 
     # Logits stay exact, however many labels there are.
     exact = {head[-1] for head in model.modules() if isinstance(head, Head)}
+    exact |= {tagger.projection for tagger in model.modules() if isinstance(tagger, Tagger)}
     linear = (layer for layer in model.modules() if type(layer) is nn.Linear)
     wide = [layer for layer in linear if layer.out_features >= _MIN_OUTPUTS and layer not in exact]
     hooks = [layer.register_forward_pre_hook(observe) for layer in wide]

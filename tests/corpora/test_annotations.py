@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paote_allennlp import pair_rows
 from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.records import POLARITIES, Pair, Review, Span, distinct
@@ -27,7 +28,9 @@ def reviews(draw):
     spans = runs.map(lambda ends: Span.of(text, ends[0][0], ends[1][1]))
     categories = st.sampled_from([None, "FOOD#QUALITY", "a b-c", "_u000041"])
     sides = st.none() | spans
-    pairs = st.builds(Pair, sides, sides, st.sampled_from([None, *POLARITIES]), categories)
+    pairs = st.builds(
+        Pair, sides, sides, st.sampled_from([None, *POLARITIES]), categories, request=st.booleans()
+    )
     linked = tuple(draw(st.lists(pairs, min_size=1, max_size=4, unique=True)))
     aspects = distinct([*draw(st.lists(spans, max_size=2)), *(p.aspect for p in linked)])
     opinions = distinct([*draw(st.lists(spans, max_size=2)), *(p.opinion for p in linked)])
@@ -127,6 +130,16 @@ def test_brat_with_many_reviews_in_a_file(tmp_path, ending):
         "A1\tPolarity T2 Negative\n#1\tAnnotatorNotes T1\thm\n"
     )
     assert triplets(tmp_path) == [[], [("Lid", "not at all good", "negative")]]
+
+
+def test_a_spreadsheet_marks_requests_and_our_own_csv_keeps_them(tmp_path):
+    rows = "text,aspect,opinion,request\nAdd a lid,lid,Add,Yes\nGood lid,lid,Good,\n"
+    (path := tmp_path / "a.csv").write_text(rows)
+    reviews = datasets.load(str(path))
+    assert [row["request"] for row in pair_rows(reviews)] == [True, False]
+    path.write_text(rows.replace("Yes", "maybe"))
+    with pytest.raises(DataError, match="line 2: the request 'maybe' is neither true nor false"):
+        datasets.load(str(path))
 
 
 def test_a_spreadsheet(tmp_path):

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -12,11 +13,14 @@ from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import links
 from paote_allennlp.export import folder as exporting
-from tests.helpers import REVIEWS, paote, train, words_of
+from tests.helpers import REVIEWS, paote, train, words_of, write_rows
 
 GOLD = datasets.load(str(REVIEWS))
 ODD = ["Meh", "", "the zipper is flimsy and " * 60, "x" * 600, "Good [SEP] grip", "a b"]
 ASKED = [{"text": review.text, "aspects": [a.text for a in review.aspects]} for review in GOLD]
+LIKE_THE_READY_MODEL = """{epochs: 30, dataset_reader+: {context_pieces: 64}, model+: {
+    sums_overlaps: true, span_extractor: {type: 'summed_endpoints', dim: 32},
+    pruner: {type: 'likely_terms', min_chance: 0.025, min_spans: 3}}}"""
 
 
 def scores(reviews):
@@ -38,6 +42,7 @@ def test_int8_gives_the_gold_labels_alone_and_in_any_batch(exports, name):
         # Trained for longer, overlapping pairs tie at 1.0, and the last bit picks the winner.
         ("paper/spanmlt_bert", "{epochs: 30}"),
         ("spanmlt", "{model+: {span_extractor: {type: 'self_attentive'}}}"),
+        ("spanmlt", LIKE_THE_READY_MODEL),
         ("mt_tsmsa", "{}"),
     ],
 )
@@ -50,6 +55,22 @@ def test_fp32_equals_its_archive_on_any_length(tmp_path, monkeypatch, config, ch
     expected, found = (Extractor.load(model).extract(rows) for model in (archive, folder))
     assert [*map(links, found)] == [*map(links, expected)]
     assert scores(found) == pytest.approx(scores(expected), abs=1e-3)
+
+
+def test_many_categories_that_nearly_tie_do_not_stop_an_export(tmp_path, monkeypatch):
+    rows = [
+        replace(review, pairs=tuple(replace(p, category=f"c{number}") for p in review.pairs))
+        for number, review in enumerate(GOLD[:1] * 110)
+    ]
+    monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
+    for split, part in (("train", rows), ("dev", rows[:1])):
+        write_rows(tmp_path / f"{split}.jsonl", [review.to_json() for review in part])
+    train(tmp_path, "spanmlt", "{epochs: 3}")
+    archive, folder = tmp_path / "run/model.tar.gz", tmp_path / "fast"
+    paote("export", archive, "-o", folder, "--reviews", tmp_path / "dev.jsonl")
+    expected, found = (Extractor.load(model).extract(GOLD[0].text) for model in (archive, folder))
+    assert links(found[0]) == links(expected[0]) == links(GOLD[0])
+    assert len(json.loads((folder / "model.json").read_text())["labels"]["category"]) == 110
 
 
 def test_what_cannot_be_exported_says_so(archives, tmp_path):
@@ -86,8 +107,8 @@ def test_a_newer_or_damaged_folder_is_refused_by_name(exports, tmp_path):
     (folder / "weights.bin").write_bytes(b"cut short")
     with pytest.raises(DataError, match="copy is not a whole exported model"):
         Extractor.load(folder)
-    (folder / "model.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(DataError, match="copy has format 2; upgrade"):
+    (folder / "model.json").write_text(json.dumps({"format": 3}))
+    with pytest.raises(DataError, match="copy has format 3; upgrade"):
         Extractor.load(folder)
 
 

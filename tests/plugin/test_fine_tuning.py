@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from paote_allennlp import Extractor
-from tests.helpers import ROOT, allennlp_here, labelled, paote, write_rows
+from paote_allennlp.extraction.manifest import Manifest
+from tests.helpers import REVIEWS, ROOT, allennlp_here, labelled, paote, write_rows
 
 
 def quad(text, aspect, opinion, polarity, category):
@@ -53,6 +54,20 @@ def test_old_labels_stay_new_ones_join_and_each_archive_stands_alone(
     reviews = write_rows(tmp_path / "sample.jsonl", [zipper.to_json()])
     paote("export", model, "-o", tmp_path / "fast", "--reviews", reviews)
     assert labels(tmp_path / "fast", zipper.text) == [("flimsy", "negative", "BUILD")]
+
+
+def test_an_export_holds_its_threshold_once_and_fine_tuning_inherits_it(
+    exports, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(exports("spanmlt"), tmp_path / "fast")
+    assert "threshold" not in (folder / "training/config.json").read_text()
+    Manifest.read(folder).model_copy(update={"threshold": 0.37}).write(folder)
+    monkeypatch.setenv("PAOTE_MODEL", str(folder))
+    monkeypatch.setenv("PAOTE_DATASET", str(REVIEWS))
+    config, run = ROOT / "training_config/fine_tune.jsonnet", tmp_path / "run"
+    allennlp_here("train", config, "-s", run, "-o", '{"trainer.num_epochs": 1}')
+    paote("export", run / "model.tar.gz", "-o", tmp_path / "again", "--reviews", REVIEWS)
+    assert Manifest.read(tmp_path / "again").threshold == 0.37
 
 
 def test_a_model_that_is_not_there_is_named(tmp_path, monkeypatch):

@@ -68,6 +68,33 @@ def test_mt_tsmsa_learns_the_labels_of_stated_pairs(tmp_path):
     assert "3 pairs with an implicit side count as misses: line 3: 'leaky'" in log
 
 
+def test_requests_are_learnt_where_the_data_marks_any(tmp_path):
+    wish, plain = (
+        Review(text, pairs=pairs_of(text)) for text in ("It is leaky.", "The soup is cold.")
+    )
+    wish = replace(wish, pairs=(replace(wish.pairs[0], request=True),))
+    for split in ("train", "dev"):
+        write_rows(tmp_path / f"{split}.jsonl", [wish.to_json(), plain.to_json()])
+    train(tmp_path, "spanmlt", "{trainer+: {validation_metric: '-loss'}}")
+    found = Extractor.load(tmp_path / "run/model.tar.gz").extract([wish.text, plain.text])
+    assert [unscored(review) for review in found] == [wish.pairs, plain.pairs]
+    assert ["request" in review.to_json()["pairs"][0] for review in found] == [True, False]
+
+
+def test_soft_labels_teach_their_scores(tmp_path):
+    text = "The soup is very cold."
+    chances = {"cold": 0.6, "very cold": 0.3}
+    pairs = (Pair(span(text, "soup"), span(text, o), score=p) for o, p in chances.items())
+    row = Review(text, pairs=tuple(pairs)).to_json()
+    for split in ("train", "dev"):
+        write_rows(tmp_path / f"{split}.jsonl", [row])
+    changes = """{epochs: 120, dataset_reader+: {soft_labels: true},
+        model+: {threshold: 0.1, dropout: 0}, trainer+: {validation_metric: '-loss'}}"""
+    train(tmp_path, "spanmlt", changes)
+    (found,) = Extractor.load(tmp_path / "run/model.tar.gz").candidates([Review(text)])
+    assert {p.opinion.text: p.score for p in found.pairs} == pytest.approx(chances, abs=0.1)
+
+
 def test_a_category_that_training_never_saw_is_a_miss(tmp_path):
     text = "The soup is cold."
     unseen = Review(text, pairs=(replace(pairs_of(text)[0], category="NEW"),))

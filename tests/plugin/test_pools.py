@@ -1,6 +1,7 @@
 """Training on several datasets at once, and on a teacher's labels."""
 
 import json
+import os
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from paote_allennlp.cli.main import main as paote
 from paote_allennlp.errors import DataError
 from paote_allennlp.plugin.backend import TorchBackend
 from paote_allennlp.plugin.data.reader import ReviewReader
+from paote_allennlp.recipes import training
 from paote_allennlp.recipes.teaching import agreed
 from paote_allennlp.records import Pair, Span
 from tests.helpers import (
@@ -118,8 +120,7 @@ def test_the_first_member_is_repeated_up_to_its_share(tmp_path):
 
 
 def test_a_killed_teacher_is_said_to_be_killed(tmp_path, monkeypatch):
-    kill = ["timeit", "import os; os.kill(os.getpid(), 9)"]
-    monkeypatch.setattr("paote_allennlp.cli.self_train.training_command", lambda *_: kill)
+    monkeypatch.setattr(training, "_train_here", lambda *_: os.kill(os.getpid(), 9))
     config = FIXTURES / "spanmlt.jsonnet"
     raw = write_rows(tmp_path / "raw.jsonl", [{"text": "A sentence of its own."}])
     with pytest.raises(SystemExit, match="was killed, perhaps for lack of memory"):

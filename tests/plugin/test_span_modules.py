@@ -4,7 +4,7 @@ from allennlp.common import Lazy
 from allennlp.modules import FeedForward
 
 from paote_allennlp.plugin.modules.pair_scorers import range_max
-from paote_allennlp.plugin.modules.pruners import TermPruner
+from paote_allennlp.plugin.modules.pruners import LikelyTermPruner, TermPruner
 from paote_allennlp.plugin.modules.spans import all_ranges
 from paote_allennlp.plugin.modules.term_scorers import SoftmaxTermScorer
 
@@ -32,6 +32,13 @@ def test_each_sentence_keeps_its_own_share():
         [9, 8, 7, 6],
         [2, 1],
     ]
+
+
+def test_every_likely_term_is_kept_however_many_there_are():
+    mask = torch.ones(2, 10, dtype=torch.bool)
+    ranks = torch.tensor([[0.9] * 8 + [0.01] * 2, [0.9] + [0.01] * 9]).log()
+    _, kept = LikelyTermPruner(min_chance=0.05, min_spans=2).best(ranks, mask, mask)
+    assert kept.sum(1).tolist() == [8, 2]
 
 
 def test_softmax_log_odds_are_the_class_probabilities():

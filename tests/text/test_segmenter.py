@@ -28,7 +28,7 @@ def forms(text):
         ("Nice colour&hellip;<br />bad stitching", "Nice colour ... | Bad stitching"),
         ('Don&#39;t<a href="x">buy</a>&lt;br&gt;R&D &amp;amp; x', "Do n't buy | R&D & x"),
         ("Price <b is low, a > b", "Price < b is low , a > b"),
-        ("Flim\u00adsy\u200b lid❤\ufe0fok cafe\u0301", "Flimsy lid ❤ ok café"),
+        ("Flim\u00adsy\u200b lid❤\ufe0fok cafe\u0301", "Flimsy lid ❤ | Ok café"),
         ("-Food- good, e-mail at -5", "- Food - good , e-mail at -5"),
         ("Cut off \ud83d", "Cut off"),
         ("\u200b \ufe0f\n<p></p>&nbsp;", ""),
@@ -51,7 +51,7 @@ def test_offsets_span_what_was_cleaned_away():
 
 
 def test_given_words_are_kept_as_one_sentence():
-    review = Review("Ok . \u200b it's", tokens=("Ok", ".", "\u200b", "it's"))
+    review = Review("Ok . \u200b it's", tokens=("Ok", ".", "\u200b", "it's"), is_one_sentence=True)
     assert SEGMENTER.sentences(review) == [[("Ok", 0, 2), (".", 3, 4), ("it's", 7, 11)]]
 
 

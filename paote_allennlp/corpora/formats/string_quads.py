@@ -1,4 +1,4 @@
-"""The field's usual quads: `text####[[aspect, category, polarity, opinion]]`, with terms as strings.
+"""Quads whose terms are strings: `text####[[aspect, category, polarity, opinion]]`.
 
 OATS, FSQP and Shoes-ACOSI are in this format. `NULL` is an implicit term.
 """
@@ -16,7 +16,7 @@ from paote_allennlp.records import Pair, Review, Span, distinct, polarity_named
 
 logger = logging.getLogger(__name__)
 
-_IMPLICIT = "null"
+_IMPLICIT = ("", "null", "t_null", "o_null")
 _SHOWN = 3
 
 
@@ -55,7 +55,7 @@ def _parse(line: str) -> tuple[str, list[list[str]]]:
 
 
 def _pair(text: str, aspect: str, category: str, polarity: str, opinion: str) -> Pair:
-    """Where a term occurs several times, the aspect and the opinion nearest each other are meant."""
+    """Where a term is repeated, the aspect and the opinion nearest each other are meant."""
     sides = product(_places(text, aspect) or [None], _places(text, opinion) or [None])
     nearest = min(
         sides, key=lambda both: abs(both[0].start - both[1].start) if both[0] and both[1] else 0
@@ -66,7 +66,7 @@ def _pair(text: str, aspect: str, category: str, polarity: str, opinion: str) ->
 
 def _places(text: str, term: str) -> list[Span | None]:
     """Finds a term as whole words, or else with any spacing and widened to whole words."""
-    if term.lower() in (_IMPLICIT, ""):
+    if term.lower() in _IMPLICIT:
         return [None]
     if whole := occurrences(text, term):
         return [*whole]
