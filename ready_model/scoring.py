@@ -11,11 +11,14 @@ from paote_allennlp.records import Review
 
 
 def scores(extractor: BaseExtractor, gold: Sequence[Review]) -> dict[str, float]:
-    """Returns percentages, and the mean words in an opinion. Each review is read as raw text."""
-    predicted = [*extractor.stream(Review(review.text) for review in gold)]
-    comparison = Comparison([*gold], [*predicted])
-    if any(pair.polarity for review in gold for pair in review.pairs or ()):
-        comparison = Comparison([*gold], [*predicted], overlap=True)
+    """Scores a model that is given each review as raw text."""
+    return compared(gold, [*extractor.stream(Review(review.text) for review in gold)])
+
+
+def compared(gold: Sequence[Review], predicted: Sequence[Review]) -> dict[str, float]:
+    """Returns percentages, and the mean number of words in a predicted opinion."""
+    has_polarity = any(pair.polarity for review in gold for pair in review.pairs or ())
+    comparison = Comparison([*gold], [*predicted], overlap=has_polarity)
     figures = {task: row["f1"] for task, row in comparison.figures().items()}
     figures |= {name: share.value for name, share in comparison.shares().items()}
     if "requests_heard" in figures:
