@@ -1,8 +1,8 @@
 // The ready model. Its heads are small, since beside so small an encoder they would be the cost.
 (import 'teacher.jsonnet') {
   default_encoder: 'runs/ready/encoder',
-  transformer: { train_embeddings: false },
-  batch_size: 32,
+  transformer: {},
+  batch_size: 40,
   epochs: 3,
   encoder_lr: 3e-4,
   lr: 2e-3,
@@ -18,4 +18,5 @@
       feedforward: $.feedforward(160, activation='gelu', dropout=0),
     },
   },
+  trainer+: { no_grad: [] },
 }

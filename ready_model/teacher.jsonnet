@@ -1,10 +1,10 @@
 // The ready model's teacher. The student inherits how it reads and decodes.
 (import '../training_config/spanmlt.jsonnet') {
-  transformer: { train_embeddings: false, mask_share: 0.03 },
+  transformer: { mask_share: 0.03 },
   batch_size: 24,
   epochs: 2,
-  encoder_lr: 6e-5,
-  lr: 1e-3,
+  encoder_lr: 7e-5,
+  lr: 1.5e-3,
 
   dataset_reader+: { context_pieces: 64 },
   model+: {
@@ -13,5 +13,10 @@
     pruner: { type: 'likely_terms', min_chance: 0.025, min_spans: 3, spans_per_word: 0.5 },
     sums_overlaps: true,
   },
-  trainer+: { validation_metric: '-loss' },
+  trainer+: {
+    validation_metric: '-loss',
+    moving_average: null,
+    // Freezing the lowest layers saves a fifth of the time.
+    no_grad: ['\\.embeddings\\.', '\\.layer\\.[0-2]\\.'],
+  },
 }
