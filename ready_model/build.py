@@ -4,9 +4,9 @@
 the last finished stage or checkpoint.
 """
 
+import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -21,9 +21,9 @@ from paote_allennlp.files.saving import atomic_folder
 from paote_allennlp.recipes.training import train
 from paote_allennlp.records import Review
 from ready_model import encoder
-from ready_model.card import write_card
+from ready_model.card import WORD_COUNTS, write_card
 from ready_model.raw import data_folder
-from ready_model.splits import partly_unpunctuated, splits
+from ready_model.splits import Splits, partly_unpunctuated, splits
 from ready_model.threshold import best_threshold
 
 RUN = Path("runs/ready")
@@ -36,12 +36,11 @@ _SAMPLE = 200
 _KERNELS = dict.fromkeys(("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"), "8192")
 
 
-def prepare(folder: Path) -> None:
-    parts = splits(data_folder())
+def prepare(parts: Splits, folder: Path) -> None:
+    """Writes the teacher's data."""
     with atomic_folder(folder) as draft:
         jsonl.write(draft / "train.jsonl", partly_unpunctuated(parts.train))
         jsonl.write(draft / "dev.jsonl", parts.dev)
-        jsonl.write(draft / "unlabelled.jsonl", (_blank(review) for review in parts.unlabelled))
 
 
 def trained(name: str, dataset: Path) -> Path:
@@ -54,16 +53,18 @@ def trained(name: str, dataset: Path) -> Path:
     return folder
 
 
-def teach(teacher: Path, labelled: Path, folder: Path) -> None:
+def teach(teacher: Path, parts: Splits, folder: Path) -> None:
     """Writes the student's data: the labels, and the teacher's scores on the other texts."""
     changes = {"threshold": _FAINTEST, "sums_overlaps": False}
     backend = exported.SpanBackend(teacher, Manifest.read(teacher).model_copy(update=changes))
-    texts = _read(labelled / "unlabelled.jsonl")
+    texts = parts.unlabelled
     taught = [*tqdm(BaseExtractor(backend).candidates(texts), "teaching", len(texts))]
     with atomic_folder(folder) as draft:
-        reviews = [*_read(labelled / "train.jsonl"), *partly_unpunctuated(taught)]
-        jsonl.write(draft / "train.jsonl", reviews)
-        shutil.copy(labelled / "dev.jsonl", draft)
+        reviews = [*parts.train, *parts.further, *taught]
+        jsonl.write(draft / "train.jsonl", partly_unpunctuated(reviews))
+        jsonl.write(draft / "dev.jsonl", parts.dev)
+        words = {name: _words(part) for name, part in parts._asdict().items()}
+        (draft / WORD_COUNTS).write_text(json.dumps(words))
 
 
 def bundle(student: Path, dev: Sequence[Review]) -> None:
@@ -73,8 +74,8 @@ def bundle(student: Path, dev: Sequence[Review]) -> None:
     Manifest.read(READY).model_copy(update={"threshold": threshold}).write(READY)
 
 
-def _blank(review: Review) -> Review:
-    return replace(review, pairs=(), fields={"id": review.fields["id"]})
+def _words(reviews: Sequence[Review]) -> int:
+    return sum(len(review.text.split()) for review in reviews)
 
 
 def _read(path: Path) -> list[Review]:
@@ -84,14 +85,14 @@ def _read(path: Path) -> list[Review]:
 def main() -> None:
     labelled, taught = RUN / "labelled", RUN / "taught"
     if not labelled.exists():
-        prepare(labelled)
+        prepare(splits(data_folder()), labelled)
     if not taught.exists():
-        teach(trained("teacher", labelled), labelled, taught)
+        teach(trained("teacher", labelled), splits(data_folder()), taught)
     if not (RUN / "encoder").exists():
         texts = [review.text for review in _read(labelled / "train.jsonl")[: 2 * _SAMPLE]]
         encoder.shrink(_BASE, _LAYERS, _NEURONS, texts, RUN / "encoder")
     bundle(trained("student", taught), _read(labelled / "dev.jsonl"))
-    write_card(RUN)
+    write_card(RUN / "teacher_export", taught)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from statistics import fmean
 from paote_allennlp import Extractor
 from paote_allennlp.corpora import datasets
 from paote_allennlp.corpora.catalogue import YEARS
-from paote_allennlp.corpora.formats import jsonl
 from paote_allennlp.extraction.manifest import READY, Manifest
 from paote_allennlp.records import Review
 from ready_model import house
@@ -18,17 +17,18 @@ from ready_model.splits import unpunctuated
 
 Table = dict[str, dict[str, float]]
 
+WORD_COUNTS = "words.json"
 _TEMPLATE = Path(__file__).with_name("card_template.md")
 _COMPLAINTS = ("complaints_heard", "complaints_true", "overlap", "triplet", "opinion_words")
 
 
-def write_card(run: Path) -> None:
+def write_card(teacher: Path, student_data: Path) -> None:
     extractor, raw = Extractor.load(), raw_reviews(data_folder())
     kinds = {kind: house.labelled(f"test_{kind}", raw) for kind in UNSEEN_KINDS}
     bare = {kind: [*map(unpunctuated, reviews)] for kind, reviews in kinds.items()}
     unseen = _table(extractor, kinds) | {
         "Mean, without punctuation": _table(extractor, bare)["Mean"],
-        "Mean, the teacher": _table(Extractor.load(run / "teacher_export"), kinds)["Mean"],
+        "Mean, the teacher": _table(Extractor.load(teacher), kinds)["Mean"],
     }
     people = _table(extractor, {name: datasets.load(name) for name in UNSEEN_SETS})
     fan = _table(extractor, {year: datasets.load(f"fan2019/{year}") for year in YEARS})
@@ -42,8 +42,7 @@ def write_card(run: Path) -> None:
         people=_rows(people, *_COMPLAINTS),
         fan=fan["Mean"],
         spanish=fmean(bool(review.pairs) for review in spanish),
-        labelled_words=_words(run / "labelled/train.jsonl"),
-        taught_words=_words(run / "labelled/unlabelled.jsonl"),
+        words=json.loads((student_data / WORD_COUNTS).read_bytes()),
     )
     (READY / "README.md").write_text(card, encoding="utf-8")
 
@@ -59,7 +58,3 @@ def _rows(table: Table, *columns: str) -> str:
         f"| {name} | {' | '.join(f'{row[column]:.1f}' for column in columns)} |"
         for name, row in table.items()
     )
-
-
-def _words(path: Path) -> int:
-    return sum(len(review.text.split()) for review in jsonl.read(path))

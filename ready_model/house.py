@@ -20,7 +20,7 @@ THEMES: dict[str, str] = {
 }
 
 
-def written(pattern: str = "*") -> list[Review]:
+def written(pattern: str = "**/*") -> list[Review]:
     """Returns the reviews that were written for the corpus, which are stored with their text."""
     return [_review(row, row["text"]) for row in _rows(f"written/{pattern}")]
 

@@ -36,18 +36,21 @@ _SINCE_DIVIDED = ("design", "performance", "reliability", "features", "comfort",
 
 class Splits(NamedTuple):
     train: list[Review]
+    further: list[Review]
+    """Labels for the student alone, since each word costs the teacher ten times as much."""
     dev: list[Review]
     unlabelled: list[Review]
 
 
 def splits(data: Path) -> Splits:
-    """No sentence of a test split, ours or a benchmark's, is in any of the three."""
+    """No sentence of a test split, ours or a benchmark's, is in any of the parts."""
     raw, segmenter = raw_reviews(data), Segmenter()
     first_train, first_dev = (first_labels(data / f"house/{s}.jsonl") for s in ("train", "dev"))
     tests = house.labelled("test_*", raw)
     dev = [*house.labelled(_DEV_BATCHES, raw), *first_dev]
     train = [*house.labelled("balanced_*", raw), *house.labelled("unsure_*", raw), *first_train]
-    used = {text_key(review.text) for review in (*dev, *train)}
+    further = [*house.labelled("further_*", raw), *house.written("further/*")]
+    used = {text_key(review.text) for review in (*dev, *train, *further)}
     unlabelled = {text_key(review.text): review for review in raw.values()}
 
     def kept(reviews: Iterable[Review], banned: set[str]) -> list[Review]:
@@ -56,7 +59,8 @@ def splits(data: Path) -> Splits:
     tested = held_out_keys(UNSEEN_SETS, segmenter) | sentence_keys(tests, segmenter)
     held_out = tested | sentence_keys(dev, segmenter)
     return Splits(
-        kept([*train, *house.written()], held_out),
+        kept([*train, *house.written("*")], held_out),
+        kept(further, held_out),
         kept(dev, tested),
         kept(_balanced(r for key, r in unlabelled.items() if key not in used), held_out),
     )
