@@ -14,13 +14,13 @@ from paote_allennlp.files.pair_tables import (
     OFFSET_COLUMNS,
     PAIR_COLUMNS,
     as_text,
-    record_rows,
+    stored_rows,
     write_csv,
 )
 from paote_allennlp.files.saving import atomic
 
 _ENDINGS = (".jsonl", ".json", ".ndjson", ".jsonl.gz", ".json.gz", ".csv", ".parquet")
-_LAST_COLUMNS = (*PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
+_LAST_COLUMNS = (*PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error", "text")
 _TYPES = {"request": "bool", "score": "double"} | dict.fromkeys(("row", *OFFSET_COLUMNS), "int64")
 
 
@@ -67,7 +67,7 @@ def _parquet(staged: Path, output: Path) -> None:
 def _rows(staged: Path) -> Iterator[dict[str, Any]]:
     with staged.open("rb") as file:
         for number, line in enumerate(file, start=1):
-            yield from record_rows(number, json.loads(line))
+            yield from stored_rows(number, json.loads(line))
 
 
 def _types(staged: Path) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "request", "score")
 OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 
 _CONTEXT = 100
-_FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+# A text's own apostrophes are passed over, so that the one that we add can be told from them.
+_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
 def pair_rows(reviews: Iterable[Review]) -> Iterator[dict[str, Any]]:
@@ -21,9 +23,17 @@ def pair_rows(reviews: Iterable[Review]) -> Iterator[dict[str, Any]]:
         yield from record_rows(number, review.to_json())
 
 
+def stored_rows(number: int, record: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Gives a record's rows in a file: at least one, and the first holds the review's text."""
+    rows = [*record_rows(number, record)] or [{**_fields(record), "row": number}]
+    if "text" in record:
+        # Half an emoji becomes one question mark, so that the offsets still fit.
+        rows[0]["text"] = record["text"].encode(errors="replace").decode()
+    return rows
+
+
 def record_rows(number: int, record: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    own = ("text", "tokens", "aspects", "opinions", "pairs")
-    fields = {name: value for name, value in record.items() if name not in own}
+    fields = _fields(record)
     if "text" not in record:
         yield {"row": number, "error": "line {line}: {error}".format(**record)}
     if SKIPPED in fields:
@@ -59,6 +69,16 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, An
         writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
 
 
+def unguarded(cell: str) -> str:
+    """Takes off the apostrophe that `write_csv` puts before a would-be formula."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
+    own = ("text", "tokens", "aspects", "opinions", "pairs")
+    return {name: value for name, value in record.items() if name not in own}
+
+
 def _cell(value: Any) -> str | None:
-    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS)
+    is_formula = isinstance(value, str) and _FORMULA.match(value)
     return as_text(f"'{value}" if is_formula else value)

@@ -30,11 +30,13 @@ def test_a_table_has_a_row_for_each_pair_and_holds_no_formula(model, tmp_path):
         with pytest.raises(SystemExit, match="1"):
             paote("extract", source, "--model", model, "-o", tmp_path / name)
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        found = [[r[c] for c in ("row", "id", "aspect", "error")] for r in csv.DictReader(file)]
+        columns = "row", "id", "aspect", "error", "text"
+        found = [[row[column] for column in columns] for row in csv.DictReader(file)]
     assert found == [
-        ["1", "'=1+1", "grip", ""],
-        ["1", "'=1+1", "motor", ""],
-        ["3", "", "", "line 3: the text must be a string, not int"],
+        ["1", "'=1+1", "grip", "", "Good grip. Weak motor."],
+        ["1", "'=1+1", "motor", "", ""],
+        ["2", "2", "", "", "It came in a box."],
+        ["3", "", "", "line 3: the text must be a string, not int", ""],
     ]
     second = pyarrow.parquet.read_table(tmp_path / "out.parquet").to_pylist()[1]
     assert [second[c] for c in ("id", "rating", "opinion", "opinion_end")] == [
