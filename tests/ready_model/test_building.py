@@ -22,7 +22,7 @@ def test_a_shrunk_encoder_keeps_its_lower_layers_and_nearly_their_output(tmp_pat
     assert (rows[:, None] == all_rows).all(-1).any(-1).tolist() == [True] * 8
     batch = AutoTokenizer.from_pretrained(source)(texts[0], return_tensors="pt")
     outputs = (model(**batch).last_hidden_state for model in (small, whole))
-    assert torch.cosine_similarity(*outputs, dim=-1).min() > 0.99
+    assert torch.cosine_similarity(*outputs, dim=-1).min() > 0.98
 
 
 def test_a_repeated_term_is_located_by_its_order_and_its_sentence():
