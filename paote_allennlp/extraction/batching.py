@@ -1,6 +1,8 @@
 """Batches of similar length under a budget of word pieces."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from threading import Event
 from typing import Any, TypeVar
 
 from more_itertools import flatten
@@ -41,6 +43,17 @@ def in_batches(
     """
     groups = list(batches(lengths, budget))
     return _in_order(groups, each(run, [[items[index] for index in group] for group in groups]))
+
+
+def until(stop: Event, each: Mapper) -> Mapper:
+    """Returns a mapper like `each`, whose calls raise `InterruptedError` once `stop` is set."""
+
+    def unless_stopped(run: Callable[[Item], Result], item: Item) -> Result:
+        if stop.is_set():
+            raise InterruptedError("the extraction was stopped")
+        return run(item)
+
+    return lambda run, items: each(partial(unless_stopped, run), items)
 
 
 def _in_order(groups: list[list[int]], results: Iterable[Sequence[Result]]) -> Iterator[Result]:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, pairwise
+from threading import Event
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from more_itertools import constrained_batches
 
 from paote_allennlp.evaluation.calibration import Calibrations
-from paote_allennlp.extraction.batching import Mapper, in_batches
+from paote_allennlp.extraction.batching import Mapper, in_batches, until
 from paote_allennlp.extraction.decoding import asked_in, candidate_pairs, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.files.rows import parse_input
@@ -72,10 +73,13 @@ class BaseExtractor:
             )
         return review
 
-    def stream(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """Extracts lazily and in order, a bounded chunk at a time. Error rows pass through."""
+    def stream(self, rows: Iterable[Row], stop: Event | None = None) -> Iterator[Row]:
+        """Extracts lazily and in order, a bounded chunk at a time. Error rows pass through.
+
+        Once `stop` is set, the next batch raises `InterruptedError` and does not run.
+        """
         calibrated = self._backend.calibrations.found.applied
-        return self._stream(rows, lambda review, found: calibrated(decode(review, found)))
+        return self._stream(rows, lambda review, found: calibrated(decode(review, found)), stop)
 
     def candidates(self, reviews: Iterable[Review]) -> Iterator[Review]:
         """Gives every pair that the model finds, overlapping or not, with its raw score."""
@@ -84,9 +88,11 @@ class BaseExtractor:
             unlabelled, lambda r, found: replace(r, pairs=candidate_pairs(r, found))
         )
 
-    def _stream(self, rows: Iterable[Row], decoder: _Decoder) -> Iterator[Row]:
+    def _stream(
+        self, rows: Iterable[Row], decoder: _Decoder, stop: Event | None = None
+    ) -> Iterator[Row]:
         threads = ThreadPoolExecutor(self._backend.workers)
-        each = threads.map if self._backend.workers > 1 else map
+        each = until(stop or Event(), threads.map if self._backend.workers > 1 else map)
         try:
             # While threads run the model on one chunk, this one decodes the last and cuts the next.
             chunks = (self._begin(chunk, decoder, each) for chunk in chunks_of(rows))

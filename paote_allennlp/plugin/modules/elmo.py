@@ -1,6 +1,7 @@
 """ELMo without its memory of earlier batches, and with its files in the archive."""
 
 import shutil
+from threading import Lock
 from typing import Any, Optional
 
 from allennlp.common.file_utils import cached_path
@@ -9,6 +10,8 @@ from torch import Tensor
 
 from paote_allennlp.files.saving import atomic
 from paote_allennlp.plugin.encoder_files import stored_path
+
+_STATE_LOCK = Lock()  # ELMo keeps its state on the module, so threads must take turns.
 
 
 @TokenEmbedder.register("stateless_elmo")
@@ -24,8 +27,9 @@ class StatelessElmo(ElmoTokenEmbedder):
         super().__init__(*files, **kwargs)
 
     def forward(self, elmo_tokens: Tensor, word_inputs: Optional[Tensor] = None) -> Tensor:
-        self._elmo._elmo_lstm._elmo_lstm.reset_states()
-        return super().forward(elmo_tokens, word_inputs)
+        with _STATE_LOCK:
+            self._elmo._elmo_lstm._elmo_lstm.reset_states()
+            return super().forward(elmo_tokens, word_inputs)
 
 
 def _stored(source: str, serialization_dir: Optional[str]) -> str:
