@@ -7,19 +7,25 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from http import HTTPStatus
 from http.client import HTTPConnection
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 from more_itertools import chunked, distribute
 
 from benchmarks.speed import timed
 from paote_allennlp.corpora.formats import jsonl
 from paote_allennlp.files.inputs import read_whole
+from paote_allennlp.files.rows import MAX_TEXT_LENGTH
 from paote_allennlp.records import Review
+from paote_allennlp.server.schema import MAX_TEXTS
 
 _PORT, _CLIENTS, _REPORT_ROWS = 8765, 32, 100_000
+_PAUSE_SECONDS = 0.05
 _TEXTS = "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1]));"
 _PYTHON = _TEXTS + "from paote_allennlp import Extractor; Extractor.load().extract(texts)"
 _SPACY = (
@@ -41,32 +47,79 @@ def interfaces(texts: Sequence[str], scratch: Path) -> Iterator[tuple[str, float
     yield "convert", *timed("paote", "convert", pairs, "-o", scratch / "labels.jsonl")
 
 
-def served(texts: Sequence[str]) -> float:
-    """The seconds that many clients take, each sending one review at a time."""
-
-    def client(share: Iterator[str]) -> None:
-        connection = HTTPConnection("127.0.0.1", _PORT)
-        for text in share:
-            body = json.dumps({"texts": [text]})
-            connection.request("POST", "/extract", body, {"Content-Type": "application/json"})
-            if json.load(connection.getresponse())["reviews"][0]["text"] != text:
-                sys.exit("an answer went to the wrong client")
-
+@contextmanager
+def _server() -> Iterator[None]:
     command = [sys.executable, "-m", "paote_allennlp", "serve", "--port", str(_PORT)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             if not any("running on" in line for line in server.stderr or ()):
                 sys.exit("the server did not start")
-            start = time.perf_counter()
-            with ThreadPoolExecutor(_CLIENTS) as clients:
-                list(clients.map(client, distribute(_CLIENTS, texts)))
-            return time.perf_counter() - start
+            yield
         finally:
             server.terminate()
 
 
+def _connection() -> closing[HTTPConnection]:
+    return closing(HTTPConnection("127.0.0.1", _PORT))
+
+
+def _send(connection: HTTPConnection, texts: Sequence[str]) -> None:
+    body = json.dumps({"texts": texts})
+    connection.request("POST", "/extract", body, {"Content-Type": "application/json"})
+
+
+def _seconds_to_answer(texts: Sequence[str]) -> float:
+    start = time.perf_counter()
+    with _connection() as connection:
+        _send(connection, texts)
+        if (answer := connection.getresponse()).status != HTTPStatus.OK:
+            sys.exit(answer.read().decode())
+        answer.read()
+    return time.perf_counter() - start
+
+
+def served(texts: Sequence[str]) -> float:
+    """Returns the seconds that many clients take, each sending one review at a time."""
+
+    def client(share: Iterator[str]) -> None:
+        with _connection() as connection:
+            for text in share:
+                _send(connection, [text])
+                if json.load(connection.getresponse())["reviews"][0]["text"] != text:
+                    sys.exit("an answer went to the wrong client")
+
+    with _server():
+        start = time.perf_counter()
+        with ThreadPoolExecutor(_CLIENTS) as clients:
+            list(clients.map(client, distribute(_CLIENTS, texts)))
+        return time.perf_counter() - start
+
+
+def show_waits(texts: Sequence[str]) -> None:
+    """Prints how long requests wait behind a large one, and behind one that was abandoned."""
+    one = " ".join(texts)[:MAX_TEXT_LENGTH]
+    larges = {"many texts": texts[:MAX_TEXTS], "one text": [one]}
+    with _server(), ThreadPoolExecutor(1) as client:
+        for name, large in larges.items():
+            running, waits = client.submit(_seconds_to_answer, large), []
+            while not wait([running], timeout=_PAUSE_SECONDS).done:
+                waits.append(_seconds_to_answer(["Crisp screen"]))
+            print(
+                f"{name}, {sum(map(len, large)):,} characters in {running.result():.1f} s: "
+                f"{len(waits)} two-word requests took {median(waits):.3f} s at the median, "
+                f"and {max(waits):.3f} s at worst"
+            )
+        # A tenth of the largest text is long enough to queue behind it.
+        alone = _seconds_to_answer(tenth := [one[: len(one) // 10]])
+        with _connection() as abandoned:
+            _send(abandoned, [one])
+            time.sleep(running.result() / 4)
+        after = _seconds_to_answer(tenth)
+        print(f"A tenth of that text: {alone:.1f} s, or {after:.1f} s once the whole is abandoned")
+
+
 def shapes(texts: Sequence[str]) -> dict[str, Sequence[str]]:
-    """The same number of words, cut up in awkward ways."""
+    """Cuts the same words up in several awkward ways."""
     words = " ".join(texts).split()
     bare = ["".join(filter(str.isalnum, word)) for word in words]
     return {
@@ -83,13 +136,12 @@ def _written(texts: Sequence[str], scratch: Path) -> Path:
     return path
 
 
-def main(source: Path, scratch: Path) -> None:
+def main(texts: Sequence[str], scratch: Path) -> None:
     def show(case: str, seconds: float, memory: float, base: float) -> None:
         print(f"{case}: {seconds:.1f} s, {base / seconds:.2f}x, {memory:.2f} GB", flush=True)
 
     base, _ = timed("allennlp", "train", "--help")
     show("--text, against --help", *timed("paote", "extract", "--text", "Crisp screen."), base)
-    texts = [review.text for review in read_whole(source)]
     for sample in (texts[:1], texts[::10], texts):
         rows = [*interfaces(sample, scratch)]
         for name, seconds, memory in rows:
@@ -102,8 +154,8 @@ def main(source: Path, scratch: Path) -> None:
     print(f"Its page has {page.stat().st_size / 1e6:.1f} MB.")
 
     runs = {
-        name: timed("paote", "extract", _written(expecting, scratch), "-o", pairs)
-        for name, expecting in shapes(texts[::10]).items()
+        name: timed("paote", "extract", _written(shaped, scratch), "-o", pairs)
+        for name, shaped in shapes(texts[::10]).items()
     }
     for name, run in runs.items():
         show(name, *run, base=runs["as they are"][0])
@@ -112,5 +164,10 @@ def main(source: Path, scratch: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reviews", type=Path)
-    with tempfile.TemporaryDirectory() as temporary:
-        main(parser.parse_args().reviews, Path(temporary))
+    parser.add_argument("--waits", action="store_true", help="time only the waits at the server")
+    args = parser.parse_args()
+    reviews = [review.text for review in read_whole(args.reviews)]
+    if not args.waits:
+        with tempfile.TemporaryDirectory() as temporary:
+            main(reviews, Path(temporary))
+    show_waits(reviews)

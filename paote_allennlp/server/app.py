@@ -1,53 +1,44 @@
-"""The routes."""
+"""The server's routes."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
-from pydantic import BaseModel, Field
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from jinja2 import Template
 
 from paote_allennlp.extraction.extractor import BaseExtractor
-from paote_allennlp.files import json_text
-from paote_allennlp.records import Pair, Span
-from paote_allennlp.server.admission import Admission
+from paote_allennlp.files.rows import MAX_TEXT_LENGTH
+from paote_allennlp.records import Review
+from paote_allennlp.server import admission
 from paote_allennlp.server.batcher import Batcher
+from paote_allennlp.server.refusals import explain_failures
+from paote_allennlp.server.schema import MAX_TEXTS, Records, Refusal, Texts
 
-MAX_BODY_BYTES = 4_000_000
-MAX_TEXTS = 1_000
-
-
-class Texts(BaseModel, extra="forbid"):
-    texts: list[str | None] = Field(examples=[["Crisp screen, flimsy stand."]])
-
-
-class Record(BaseModel):
-    text: str
-    aspects: list[Span]
-    opinions: list[Span]
-    pairs: list[Pair]
-    skipped: str | None = Field(None, description="Why the model passed over this review")
-
-
-class Records(BaseModel):
-    reviews: list[Record]
+_PAGE = Path(__file__).with_name("page.html")
+_CLIENT_LEFT = 499
+_REFUSALS = {
+    400: "The body cannot be decoded, or a server without a token is not called localhost.",
+    401: "The token is missing or wrong.",
+    408: f"The body took over {admission.MAX_UPLOAD_SECONDS} seconds to arrive.",
+    413: f"There are over {admission.MAX_BODY_BYTES:,} bytes or {MAX_TEXTS:,} texts, "
+    f"or a text has over {MAX_TEXT_LENGTH:,} characters.",
+    415: "The Content-Type is not application/json.",
+    422: "The body is not JSON of the right shape.",
+    429: f"{admission.MAX_OPEN_REQUESTS} requests are open already.",
+    500: "The model failed.",
+}
 
 
-class Refusal(BaseModel):
-    detail: str
-
-
-def make_app(extractor: BaseExtractor, hosts: Sequence[str], token: str | None) -> FastAPI:
-    """`hosts` are the names that the Host header may have."""
+def make_app(extractor: BaseExtractor, token: str | None) -> FastAPI:
+    """Builds the server. Without a `token`, it answers only under the names of loopback."""
     batcher = Batcher(extractor)
+    html = Template(_PAGE.read_text(encoding="utf-8")).render(needs_token=bool(token))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -62,45 +53,44 @@ def make_app(extractor: BaseExtractor, hosts: Sequence[str], token: str | None) 
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
-    app.add_middleware(Admission, token=token)
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
-
-    @app.exception_handler(RequestValidationError)
-    def invalid(_: Request, error: RequestValidationError) -> Response:
-        first = error.errors()[0]
-        return _json({"detail": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 422)
+    app.add_middleware(admission.Admission, token=token)
+    explain_failures(app)
 
     @app.post(
         "/extract",
         response_model=Records,
-        responses={
-            413: {"description": f"Over {MAX_BODY_BYTES:,} bytes, or {MAX_TEXTS:,} texts"},
-            **{status: {"model": Refusal} for status in (400, 401, 408, 422, 429)},
-        },
+        responses={code: {"model": Refusal, "description": why} for code, why in _REFUSALS.items()},
         # Only for the docs page's "Authorize" button: `Admission` checks the token.
         dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],
     )
-    async def extract(body: Texts) -> Response:
-        """One record for each text, in order. Offsets count code points, and ends are exclusive."""
-        if len(body.texts) > MAX_TEXTS:
-            raise HTTPException(413, f"the limit is {MAX_TEXTS:,} texts in a request")
+    async def extract(body: Texts, request: Request) -> Response:
+        """Gives one record for each text, in order."""
+        answer = batcher.submit([_parsed(extractor, *item) for item in enumerate(body.texts)])
+        # The body has been read, so the next message says that the client has left.
+        leaving = asyncio.ensure_future(request.receive())
         try:
-            reviews = [extractor.parse(text) for text in body.texts]
-        except ValueError as error:
-            raise HTTPException(413, str(error)) from error
-        return _json({"reviews": [review.to_json() for review in await batcher.extract(reviews)]})
+            await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            leaving.cancel()
+            answer.cancel()
+        if answer.cancelled():
+            return Response(status_code=_CLIENT_LEFT)
+        records = ", ".join(answer.result())
+        return Response(f'{{"reviews": [{records}]}}\n', media_type="application/json")
 
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
     @app.get("/", include_in_schema=False)
-    async def page() -> FileResponse:
-        return FileResponse(Path(__file__).with_name("page.html"))
+    async def page() -> HTMLResponse:
+        return HTMLResponse(html)
 
     return app
 
 
-def _json(content: object, status: int = 200) -> Response:
-    return Response(json_text.dumps(content), status, media_type="application/json")
+def _parsed(extractor: BaseExtractor, index: int, text: str | None) -> Review:
+    try:
+        return extractor.parse(text)
+    except ValueError as error:
+        raise HTTPException(413, f"body.texts.{index}: {error}") from error

@@ -1,55 +1,31 @@
 import asyncio
-import signal
-import socket
-import subprocess
-import sys
-import threading
-import time
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+import gzip
+import json
+from dataclasses import replace
 
 import httpx
+import jsonschema
 import pytest
-from playwright.sync_api import expect
 
-from paote_allennlp.files.rows import parse_input
 from paote_allennlp.server import admission
-from paote_allennlp.server.app import MAX_BODY_BYTES, make_app
-from tests.helpers import paote
+from paote_allennlp.server.app import make_app
+from tests.helpers import labelled
+from tests.server.fakes import Echo
+
+JSON = {"Content-Type": "application/json"}
+TOO_LARGE = "the limit is 4,000,000 bytes in a request"
 
 
-class Echo:
-    """Stands for the extractor. It waits for `gate`, and fails on one text."""
-
-    parse = staticmethod(parse_input)
-
-    def __init__(self):
-        self.gate, self.batches = threading.Event(), []
-        self.gate.set()
-
-    def stream(self, reviews):
-        self.gate.wait(30)
-        self.batches.append(reviews := list(reviews))
-        if any(review.text == "fault" for review in reviews):
-            raise RuntimeError("fault")
-        yield from reviews
-
-
-def scenario(steps, token=None):
+def scenario(steps, token=None, answers=()):
     """Runs `steps(client, extractor)` against the app, with no socket."""
 
-    @asynccontextmanager
-    async def client_of(app):
+    async def run():
+        app = make_app(echo := Echo(*answers), token)
         transport = httpx.ASGITransport(app, raise_app_exceptions=False)
         async with (
             app.router.lifespan_context(app),
             httpx.AsyncClient(transport=transport, base_url="http://localhost") as client,
         ):
-            yield client
-
-    async def run():
-        echo = Echo()
-        async with client_of(make_app(echo, ["localhost"], token)) as client:
             return await steps(client, echo)
 
     return asyncio.run(run())
@@ -59,108 +35,134 @@ def post(client, *texts, **options):
     return client.post("/extract", json={"texts": texts}, **options)
 
 
-def test_requests_share_a_batch_but_not_their_answers_or_faults(monkeypatch):
-    monkeypatch.setattr(admission, "MAX_OPEN_REQUESTS", 4)
-    sent = [("a",), ("b", "c"), ("fault",), ("d",)]
+def refused(answer):
+    """Gives the status and the words of an error, which must have the documented shape."""
+    assert answer.headers["Content-Type"] == "application/json"
+    assert answer.json().keys() == {"detail"}
+    return answer.status_code, answer.json()["detail"]
 
-    async def steps(client, echo):
-        echo.gate.clear()
-        waiting = [asyncio.create_task(post(client, *texts)) for texts in sent]
-        await asyncio.sleep(0.3)
-        refused = await post(client, "one too many")
-        echo.gate.set()
-        return refused, await asyncio.gather(*waiting), echo.batches
 
-    refused, answers, batches = scenario(steps)
-    assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
-    assert [answer.status_code for answer in answers] == [200, 200, 500, 200]
-    for texts, answer in zip(sent, answers, strict=True):
-        assert answer.is_error or tuple(r["text"] for r in answer.json()["reviews"]) == texts
-    assert max(map(len, batches)) >= 4
+def test_texts_come_back_in_order():
+    body = b'{"texts": ["\\ud83d", null, "", "b"]}'
+    answer = scenario(lambda client, _: client.post("/extract", content=body, headers=JSON))
+    assert answer.json() == {"reviews": [{"text": text} for text in ("\ud83d", "", "", "b")]}
+    assert scenario(lambda client, _: post(client)).json() == {"reviews": []}
 
 
 @pytest.mark.parametrize(
-    "body, status",
+    "body, headers, status, words",
     [
-        (b'{"texts": ["\\ud83d", null, ""]}', 200),
-        (b'{"texts": "one"}', 422),
-        (b'{"texts": [1, "\\ud83d"]}', 422),
-        (b'{"texts": [], "model": "x"}', 422),
-        (b"{", 422),
-        (b"[" * 100_000, 400),
-        (b'{"texts": [%s"a"]}' % (b'"a",' * 1000), 413),
-        (b'{"texts": ["%s"]}' % (b"a" * 1_000_001), 413),
-        (b" " * (MAX_BODY_BYTES + 1), 413),
+        (b'{"texts": "one"}', JSON, 422, "body.texts: Input should be a valid list; the body"),
+        (b'{"texts": ["\\ud83d", 1]}', JSON, 422, "body.texts.1: Input should be a valid string"),
+        (b'{"texts": [], "model": "x"}', JSON, 422, "body.model: Extra inputs"),
+        (b"", JSON, 422, 'should look like {"texts": '),
+        (b'{"texts": ["a" "b"]}', JSON, 422, "not valid JSON: Expecting ',' delimiter: line 1"),
+        (b"[" * 100_000, JSON, 400, "not JSON in UTF-8: maximum recursion depth"),
+        ('{"texts": ["é"]}'.encode("cp1252"), JSON, 400, "not JSON in UTF-8: 'utf-8' codec"),
+        (gzip.compress(b"{}", mtime=0), JSON | {"Content-Encoding": "gzip"}, 400, "uncompressed"),
+        (b'{"texts": []}', {}, 415, "send the header Content-Type: application/json"),
+        (b'{"texts": []}', {"Content-Type": "text/plain"}, 415, "Content-Type: application/json"),
+        (b'{"texts": [%s"a"]}' % (b'"a",' * 1000), JSON, 413, "the limit is 1,000 texts"),
+        (
+            b'{"texts": ["a", "%s"]}' % (b"a" * 1_000_001),
+            JSON,
+            413,
+            "body.texts.1: the text has 1,000,001 characters; the limit is 1,000,000",
+        ),
+        (b" " * 4_000_001, JSON, 413, TOO_LARGE),
+        (b"{}", {"Host": "shop.example"}, 400, "the Host header is 'shop.example'"),
+        (b"{}", {"Host": "localhost.example:80"}, 400, "start it with PAOTE_TOKEN set"),
+        (b'{"texts": ["fault"]}', JSON, 500, "failed with RuntimeError; its log has the cause"),
     ],
-    ids=lambda value: repr(value)[:30],
+    ids=lambda value: repr(value)[:24],
 )
-def test_bodies(body, status):
-    headers = {"Content-Type": "application/json"}
+def test_a_failure_names_its_cause(body, headers, status, words):
     answer = scenario(lambda client, _: client.post("/extract", content=body, headers=headers))
-    assert answer.status_code == status
+    assert refused(answer)[0] == status
+    assert words in refused(answer)[1]
 
 
-def test_a_stalled_upload_loses_its_place(monkeypatch):
-    monkeypatch.setattr(admission, "MAX_UPLOAD_SECONDS", 0.05)
+@pytest.mark.parametrize("path, status", [("/extract", 405), ("/predict", 404)])
+def test_a_wrong_route_names_the_right_one(path, status):
+    assert refused(scenario(lambda client, _: client.get(path))) == (
+        status,
+        f"there is no route GET {path}; send reviews to POST /extract, or see GET /docs",
+    )
+
+
+def test_an_upload_of_unstated_length_is_limited_too():
+    async def endless():
+        while True:
+            yield b" " * 1_000_000
+
+    assert refused(scenario(lambda c, _: c.post("/extract", content=endless()))) == (413, TOO_LARGE)
+
+
+def test_the_upload_has_a_deadline_and_the_answer_has_none(monkeypatch):
+    monkeypatch.setattr(admission, "MAX_UPLOAD_SECONDS", 0)
 
     async def stalled():
         yield b"{"
-        await asyncio.sleep(30)
+        await asyncio.Event().wait()
 
-    assert scenario(lambda c, _: c.post("/extract", content=stalled())).status_code == 408
+    async def steps(client, echo):
+        slow = asyncio.create_task(post(client, "held"))
+        await asyncio.to_thread(echo.next_event)
+        late = await client.post("/extract", content=stalled())
+        echo.gate.set()
+        return late, await slow
 
-
-@pytest.mark.parametrize(
-    "headers, status",
-    [
-        ({"Authorization": "bearer secret"}, 200),
-        ({"Authorization": "Bearer other"}, 401),
-        ({}, 401),
-        ({"Authorization": "Bearer secret", "Host": "shop.example"}, 400),
-    ],
-)
-def test_the_token_and_the_host(headers, status):
-    assert scenario(lambda c, _: post(c, "a", headers=headers), "secret").status_code == status
+    late, slow = scenario(steps)
+    assert refused(late) == (408, "the limit is 0 seconds to send the body")
+    assert slow.json() == {"reviews": [{"text": "held"}]}
 
 
-def test_another_address_needs_a_token():
-    with pytest.raises(SystemExit, match="set PAOTE_TOKEN"):
-        paote("serve", "--host", "0.0.0.0")
+def test_a_full_server_asks_for_a_retry(monkeypatch):
+    monkeypatch.setattr(admission, "MAX_OPEN_REQUESTS", 1)
+
+    async def steps(client, echo):
+        first = asyncio.create_task(post(client, "held"))
+        await asyncio.to_thread(echo.next_event)
+        second = await post(client, "one too many")
+        echo.gate.set()
+        return await first, second, await post(client, "again")
+
+    first, second, third = scenario(steps)
+    assert refused(second) == (429, "the limit is 1 open requests; try again in a moment")
+    assert (first.status_code, second.headers["Retry-After"], third.status_code) == (200, "1", 200)
 
 
-def test_the_real_server_its_pages_and_its_shutdown(exports, page):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url, program = f"http://127.0.0.1:{port}", Path(sys.executable).with_name("paote")
-    command = [program, "serve", "--model", exports("spanmlt"), "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
-        try:
-            while server.poll() is None:
-                with suppress(httpx.TransportError):
-                    assert httpx.get(f"{url}/health", trust_env=False).json() == {"status": "ok"}
-                    break
-                time.sleep(0.1)
-            text = "😀 <svg onload=alert(1)>. The zipper is flimsy."
-            page.goto(url)
-            page.fill("textarea", text)
-            page.click("button")
-            expect(page.locator("#marked")).to_have_text(text)
-            expect(page.locator("mark.aspect").last).to_have_text("zipper")
-            assert page.locator("svg").count() == 0
-            page.goto(f"{url}/docs")
-            expect(page.locator("body")).to_contain_text("/extract")
+@pytest.mark.parametrize("host", ["LOCALHOST", "127.0.0.1:8000", "[::1]", "[::1]:8000"])
+def test_the_names_of_loopback_need_no_token(host):
+    assert scenario(lambda c, _: post(c, "a", headers={"Host": host})).status_code == 200
 
-            body = b'{"texts": ["Good grip."]}'
-            with socket.create_connection(("127.0.0.1", port)) as client:
-                client.sendall(
-                    b"POST /extract HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
-                    b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n" % len(body)
-                )
-                assert b"100 Continue" in client.recv(100)
-                server.send_signal(signal.SIGTERM)
-                time.sleep(0.3)
-                client.sendall(body)
-                assert b'"text": "grip"' in client.makefile("rb").read()
-            assert b"zipper" not in server.communicate(timeout=30)[0]
-        finally:
-            server.kill()
+
+def test_a_missing_token_is_told_from_a_wrong_one():
+    def sent(**headers):
+        return scenario(lambda client, _: post(client, "a", headers=headers), "secret")
+
+    assert sent(Authorization="bearer secret").status_code == 200
+    assert refused(sent()) == (401, "send the header Authorization: Bearer TOKEN")
+    assert refused(sent(Authorization="Bearer other")) == (
+        401,
+        "the token in the Authorization header is not the server's PAOTE_TOKEN",
+    )
+
+
+def test_the_docs_describe_the_record_as_it_is_written():
+    review = labelled("Crisp screen. Add a stand.", ("screen", "Crisp"), (None, "Add a stand"))
+    plain, wish = (replace(p, polarity="neutral", category="A", score=0.5) for p in review.pairs)
+    review = replace(review, pairs=(plain, replace(wish, request=True)))
+
+    async def steps(client, _):
+        return (await client.get("/openapi.json")).json(), (await post(client, review.text)).json()
+
+    docs, answer = scenario(steps, answers=[review])
+    schema = {"$ref": "#/components/schemas/Records", "components": docs["components"]}
+    jsonschema.validate(answer, schema)
+    pair = docs["components"]["schemas"]["Pair"]
+    assert pair["properties"].keys() == answer["reviews"][0]["pairs"][1].keys()
+    assert pair["required"] == ["aspect", "opinion", "score"]
+    assert "request" not in answer["reviews"][0]["pairs"][0]
+    with pytest.raises(jsonschema.ValidationError, match="True was expected"):
+        jsonschema.validate(json.loads(json.dumps(answer).replace("true", "false")), schema)
