@@ -28,8 +28,6 @@ def shrink(name: str, layers: int, neurons: int, texts: Sequence[str], output: P
     for layer, seen in zip(model.encoder.layer, activations, strict=True):
         _keep_neurons(layer.intermediate.dense, layer.output.dense, seen, neurons)
     model.config.intermediate_size = neurons
-    # So small a student has more text than it can learn by heart, and dropout is slow on a CPU.
-    model.config.hidden_dropout_prob = model.config.attention_probs_dropout_prob = 0.0
     with atomic_folder(output) as draft:
         model.save_pretrained(draft)
         tokenizer.save_pretrained(draft)

@@ -16,7 +16,7 @@ from ready_model import house
 from ready_model.raw import UNSEEN_KINDS, UNSEEN_SETS, kind_of, raw_reviews
 
 _DEV_BATCHES = "balanced_1[01]"
-_WORDS_OF_A_KIND = 110_000
+_WORDS_OF_A_KIND = 75_000
 """The most that the teacher reads of one kind, so that no kind crowds out the others."""
 _UNPUNCTUATED_SHARE = 0.12
 _PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?\r\n", " "))

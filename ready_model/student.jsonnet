@@ -1,7 +1,7 @@
 // The ready model. Its heads are small, since beside so small an encoder they would be the cost.
 (import 'teacher.jsonnet') {
   default_encoder: 'runs/ready/encoder',
-  transformer: {},
+  transformer: { use_dropout: false },
   batch_size: 40,
   epochs: 3,
   encoder_lr: 3e-4,

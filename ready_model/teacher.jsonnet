@@ -1,7 +1,7 @@
 // The ready model's teacher. The student inherits how it reads and decodes.
 (import '../training_config/spanmlt.jsonnet') {
-  transformer: { mask_share: 0.03 },
-  batch_size: 24,
+  transformer: { mask_share: 0.04, use_dropout: false },
+  batch_size: 28,
   epochs: 2,
   encoder_lr: 7e-5,
   lr: 1.5e-3,
@@ -16,7 +16,7 @@
   trainer+: {
     validation_metric: '-loss',
     moving_average: null,
-    // Freezing the lowest layers saves a fifth of the time.
-    no_grad: ['\\.embeddings\\.', '\\.layer\\.[0-2]\\.'],
+    // Freezing the lowest layers saves a quarter of the time.
+    no_grad: ['\\.embeddings\\.', '\\.layer\\.[0-3]\\.'],
   },
 }
