@@ -1,7 +1,7 @@
 """What a labelled dataset holds, and what would hold a model back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from paote_allennlp.corpora.pool import text_key
@@ -17,8 +17,21 @@ class ModelLimits(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """A problem is a kind of fault in labelled data, with what to do about it."""
+
     what: str
     next_step: str
+
+    def describe(self, cases: Sequence[str], shown: int) -> str:
+        listed = "; ".join(cases[:shown]) + ("; ..." if cases[shown:] else "")
+        return f"{len(cases):,} {self.what}: {listed}. {self.next_step}."
+
+
+class LabelCheck(NamedTuple):
+    """A check counts the labels in one line, and lists the cases of each problem by place."""
+
+    summary: str
+    problems: dict[Problem, list[str]]
 
 
 _BOUNDARY = Problem(
@@ -37,9 +50,35 @@ _CONTRADICTION = Problem("reviews repeat an earlier one with other labels", "Cho
 _TWO_POLARITIES = Problem("pairs have two polarities", "Choose one")
 
 
-def summary(
+def check_labels(
     reviews: Sequence[Review], split: Sequence[Sequence[Window]], limits: ModelLimits
-) -> str:
+) -> LabelCheck:
+    """Checks the reviews against a model's limits. `split` holds the windows of each review."""
+    problems = defaultdict(list)
+    earlier: dict[str, tuple[str, object]] = {}
+    reachable = 0
+    for number, (review, windows) in enumerate(zip(reviews, split, strict=True), start=1):
+        where = place_of(review, number)
+        cases, own_reachable = _check_review(review, windows, limits)
+        reachable += own_reachable
+        for problem, words in cases:
+            problems[problem].append(f"{where}: {words!r:.80}")
+        labels = {(*(text_key(s.text) for s in p.stated), p.polarity) for p in review.pairs or ()}
+        first, first_labels = earlier.setdefault(key := text_key(review.text), (where, labels))
+        if key and labels is not first_labels:
+            problem = _REPEAT if labels == first_labels else _CONTRADICTION
+            problems[problem].append(f"{where}: {first}")
+    return LabelCheck(_summary(reviews, reachable), dict(problems))
+
+
+def place_of(review: Review, number: int) -> str:
+    """Names a review by its line, or else by its id, or else by its number."""
+    if review.line:
+        return f"line {review.line}"
+    return f"id {review.fields['id']}" if "id" in review.fields else f"review {number}"
+
+
+def _summary(reviews: Sequence[Review], reachable: int) -> str:
     pairs = [pair for review in reviews for pair in review.pairs or ()]
     counts = Counter(
         {
@@ -54,58 +93,30 @@ def summary(
             "categories": len({pair.category for pair in pairs} - {None}),
         }
     )
-    reached = sum(
-        not _pair_problem(pair, windows, limits)
-        and not any(_term_problem(review, side, windows, limits) for side in pair.stated)
-        for review, windows in zip(reviews, split, strict=True)
-        for pair in review.pairs or ()
-    )
-    ceiling = f" A model can reach {reached / len(pairs):.1%} of the pairs." if pairs else ""
+    ceiling = f" A model can reach {reachable / len(pairs):.1%} of the pairs." if pairs else ""
     return ", ".join(f"{count:,} {name}" for name, count in (+counts).items()) + f".{ceiling}"
 
 
-def problems(
-    reviews: Sequence[Review], split: Sequence[Sequence[Window]], limits: ModelLimits
-) -> dict[Problem, list[str]]:
-    """Each problem's cases, with their places."""
-    found = defaultdict(list)
-    earlier: dict[str, tuple[str, object]] = {}
-    for number, (review, windows) in enumerate(zip(reviews, split, strict=True), start=1):
-        where = place(review, number)
-        for problem, what in _in_review(review, windows, limits):
-            found[problem].append(f"{where}: {what!r:.80}")
-        labels = {(*(text_key(s.text) for s in p.stated), p.polarity) for p in review.pairs or ()}
-        first, first_labels = earlier.setdefault(key := text_key(review.text), (where, labels))
-        if key and labels is not first_labels:
-            found[_REPEAT if labels == first_labels else _CONTRADICTION].append(f"{where}: {first}")
-    return found
-
-
-def described(problem: Problem, cases: Sequence[str], shown: int) -> str:
-    more = "; ..." if cases[shown:] else ""
-    return f"{len(cases):,} {problem.what}: {'; '.join(cases[:shown])}{more}. {problem.next_step}."
-
-
-def place(review: Review, number: int) -> str:
-    if review.line:
-        return f"line {review.line}"
-    return f"id {review.fields['id']}" if "id" in review.fields else f"review {number}"
-
-
-def _in_review(
+def _check_review(
     review: Review, windows: Sequence[Window], limits: ModelLimits
-) -> Iterator[tuple[Problem, str]]:
-    for span in (*(review.aspects or ()), *(review.opinions or ())):
-        if problem := _term_problem(review, span, windows, limits):
-            yield problem, span.text
+) -> tuple[list[tuple[Problem, str]], int]:
+    """Returns each problem with the words that have it, and how many pairs a model can reach."""
+    terms = [*(review.aspects or ()), *(review.opinions or ())]
+    spans = {*terms, *(side for pair in review.pairs or () for side in pair.stated)}
+    of_term = {span: _term_problem(review, span, windows, limits) for span in spans}
+    cases = [(problem, term.text) for term in terms if (problem := of_term[term])]
     polarities: dict[object, str | None] = {}
+    reachable = 0
     for pair in review.pairs or ():
         words = " / ".join(side.text for side in pair.stated)
         if problem := _pair_problem(pair, windows, limits):
-            yield problem, words
+            cases.append((problem, words))
+        elif not any(of_term[side] for side in pair.stated):
+            reachable += 1
         key = pair.aspect, pair.opinion, pair.category
         if polarities.setdefault(key, pair.polarity) != pair.polarity:
-            yield _TWO_POLARITIES, words
+            cases.append((_TWO_POLARITIES, words))
+    return cases, reachable
 
 
 def _term_problem(

@@ -154,9 +154,10 @@ class ReviewReader(DatasetReader):
         instance["words"].token_indexers = self.token_indexers
 
     def _check(self, source: str, reviews: Sequence[Review], split: list[list[Window]]) -> None:
-        logger.info("%s: %s", source, checks.summary(reviews, split, self._limits))
-        for problem, cases in checks.problems(reviews, split, self._limits).items():
-            logger.warning("%s: %s", source, checks.described(problem, cases, _MISSES_SHOWN))
+        summary, problems = checks.check_labels(reviews, split, self._limits)
+        logger.info("%s: %s", source, summary)
+        for problem, cases in problems.items():
+            logger.warning("%s: %s", source, problem.describe(cases, _MISSES_SHOWN))
             if others := cases[_MISSES_SHOWN:]:
                 logger.info("The others: %s", "; ".join(others))
 
