@@ -9,12 +9,14 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation import bootstrap
 from paote_allennlp.evaluation.calibration import calibration_error, verdicts
 from paote_allennlp.evaluation.complaints import Share, shares
+from paote_allennlp.evaluation.inventions import has_pair, sentences_without_pairs
 from paote_allennlp.evaluation.mistakes import KINDS, Mistake, Sides, mistakes
 from paote_allennlp.evaluation.scoring import Counts, applies, count, count_overlap, links
 from paote_allennlp.files import json_text
 from paote_allennlp.files.rows import is_error_row, parse_labelled
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
 from paote_allennlp.records import Review
+from paote_allennlp.text.segmenter import Segmenter
 
 _CONTEXT = 40
 
@@ -95,6 +97,16 @@ class Comparison:
                 ("gold", "predicted"), zip(*self.reviews, strict=True), strict=True
             )
         }
+
+    def inventions(self) -> dict[str, int]:
+        """Counts the sentences that have no gold pair, and those of them that were given one."""
+        segmenter = Segmenter()
+        given = [
+            has_pair(sentence, predicted)
+            for gold, predicted in self.reviews
+            for sentence in sentences_without_pairs(gold, segmenter)
+        ]
+        return {"sentences": len(given), "given_a_pair": sum(given)}
 
     def against(self, other: "Comparison") -> dict[str, dict[str, Any]]:
         report = {}

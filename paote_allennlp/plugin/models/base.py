@@ -13,7 +13,6 @@ from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.data.examples import Example
 from paote_allennlp.plugin.encoder_files import without_base_weights
 from paote_allennlp.plugin.models.metric import ExtractionF1
-from paote_allennlp.plugin.training.calibration import fit
 from paote_allennlp.records import Range
 
 
@@ -37,8 +36,6 @@ class PairModel(Model):
     threshold = 0.5
     """The score that a term or a pair needs. A tagger has no use for it."""
     sums_overlaps = False
-    is_calibrating = False
-    """While true, each validation fits the scores to its data."""
     calibration_lines: Tensor
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
@@ -49,6 +46,10 @@ class PairModel(Model):
     @property
     def calibrations(self) -> Calibrations:
         return Calibrations(*(Calibration(*line) for line in self.calibration_lines.tolist()))
+
+    @calibrations.setter
+    def calibrations(self, calibrations: Calibrations) -> None:
+        self.calibration_lines.copy_(torch.tensor(calibrations))
 
     def encode(self, words: TextFieldTensors) -> Any:
         raise NotImplementedError
@@ -78,16 +79,16 @@ class PairModel(Model):
         return output
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        if not (figures := self.f1.get_metric(reset)):
-            return figures
-        if self.is_calibrating:
-            self.calibration_lines.copy_(torch.tensor([*map(fit, self.f1.verdicts)]))
-        if judged := self.f1.verdicts[0]:
-            scaled = self.calibrations.found
-            figures["calibration_error"] = calibration_error(
-                [verdict._replace(score=scaled(verdict.score)) for verdict in judged]
-            )
-        return figures
+        figures = self.f1.get_metric(reset)
+        return figures and figures | self.calibration_figures()
+
+    def calibration_figures(self) -> dict[str, float]:
+        """Measures the present calibration on the pairs found in the last pass over a dataset."""
+        if not (self.f1.verdicts and self.f1.verdicts.found):
+            return {}
+        scale = self.calibrations.found
+        scaled = [v._replace(score=scale(v.score)) for v in self.f1.verdicts.found]
+        return {"calibration_error": calibration_error(scaled)}
 
     @classmethod
     def _load(cls, *args: Any, **kwargs: Any) -> Model:

@@ -10,11 +10,19 @@ from allennlp.common.util import is_distributed
 from allennlp.training.metrics import Metric
 
 from paote_allennlp.evaluation.calibration import Verdict, verdicts
-from paote_allennlp.evaluation.inventions import invented, silent_sentences
+from paote_allennlp.evaluation.inventions import has_pair, sentences_without_pairs
 from paote_allennlp.evaluation.scoring import Scorer
 from paote_allennlp.extraction.decoding import decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.data.examples import Example
+from paote_allennlp.records import Span
+
+
+class Verdicts(NamedTuple):
+    """These judge the pairs that a model found and those that it answered, by their raw scores."""
+
+    found: list[Verdict]
+    answered: list[Verdict]
 
 
 class _Outcome(NamedTuple):
@@ -32,8 +40,9 @@ class ExtractionF1(Metric):
 
     def __init__(self) -> None:
         self._outcomes: dict[tuple[int, int, int], _Outcome] = {}
-        self.verdicts: tuple[list[Verdict], list[Verdict]] = [], []
-        """On the pairs found and answered in the last pass over a dataset, before calibration."""
+        self._pairless: dict[tuple[object, ...], list[Span]] = {}
+        self.verdicts: Optional[Verdicts] = None
+        """These are from the last pass over a dataset. A training pass leaves none."""
 
     def __call__(
         self,
@@ -54,20 +63,20 @@ class ExtractionF1(Metric):
         outcomes = self._from_all_workers()
         self.reset()
         scorer = Scorer()
-        judged, judged_answers = self.verdicts = [], []
+        judged = Verdicts([], [])
+        self.verdicts = judged if outcomes else None
         inventions: list[bool] = []
         for _, keys in groupby(sorted(outcomes), key=lambda key: key[0]):
             windows = [outcomes[key] for key in keys]
             gold = windows[0].example.review
             if found := [(w.example.window, w.found) for w in windows if w.found is not None]:
                 scorer.add(gold, predicted := decode(gold, found))
-                judged += verdicts(gold, predicted)
-                inventions += invented(
-                    silent_sentences(gold, windows[0].example.segmenter), predicted
-                )
+                judged.found.extend(verdicts(gold, predicted))
+                pairless = self._sentences_without_pairs(windows[0].example)
+                inventions += [has_pair(sentence, predicted) for sentence in pairless]
             answers = [(w.example.window, w.example.asked, w.answered) for w in windows]
             scorer.add(gold, answered := decode_answers(gold, answers), aspects_given=True)
-            judged_answers += verdicts(gold, answered)
+            judged.answered.extend(verdicts(gold, answered))
         if figures := scorer.figures():
             terms = (figures.get("aspect_f1", 0.0) + figures.get("opinion_f1", 0.0)) / 2
             figures["f1"] = figures.get("pair_f1", figures.get("towe_f1", terms))
@@ -77,6 +86,13 @@ class ExtractionF1(Metric):
 
     def reset(self) -> None:
         self._outcomes = {}
+
+    def _sentences_without_pairs(self, example: Example) -> list[Span]:
+        """Segments a review only once, however many epochs validate on it."""
+        gold = example.review
+        if (key := (gold.text, gold.pairs)) not in self._pairless:
+            self._pairless[key] = sentences_without_pairs(gold, example.segmenter)
+        return self._pairless[key]
 
     def _from_all_workers(self) -> dict[tuple[int, int, int], _Outcome]:
         if not is_distributed():
