@@ -1,8 +1,9 @@
 """Pools several sources, less every sentence that a model will be scored on."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def pooled_labels(
     """
     named = [members[0], *(member for member in members[1:] if not Path(member).is_file())]
     scored = [m for m in named if datasets.convention(m) == datasets.convention(members[0])]
-    tests = held_out_keys(named, segmenter) if split != "test" else set()
+    tests = held_out_keys(named, segmenter) if split != "test" else frozenset()
     devs = {m: sentence_keys(load(f"{m}:dev"), segmenter) for m in scored if split == "train"}
     convention = ""
     for member in members if split == "train" else scored:
@@ -64,22 +65,32 @@ def pooled_sentences(sources: Sequence[str], scored: Sequence[str] = ()) -> tupl
     return kept, len(pool) - len(kept)
 
 
-def held_out_keys(names: Iterable[str], segmenter: Segmenter) -> set[str]:
-    """The benchmarks share sentences, so naming any of them brings in the test splits of all."""
+def held_out_keys(names: Iterable[str], segmenter: Segmenter) -> frozenset[str]:
+    """Returns the keys of the sentences in the test splits of the named datasets.
+
+    The benchmarks share sentences, so naming any of them brings in the test splits of all.
+    """
     named = set(names)
     if named & BENCHMARKS.keys():
         named |= BENCHMARKS.keys()
     tested = (name for name in named if datasets.locate(name, "test"))
-    return sentence_keys((review for name in tested for review in datasets.load(name)), segmenter)
+    texts = frozenset(review.text for name in tested for review in datasets.load(name))
+    return _keys_of_texts(texts, segmenter)
+
+
+@lru_cache(maxsize=1)  # A pool's train and dev splits leave out the same test sentences.
+def _keys_of_texts(texts: frozenset[str], segmenter: Segmenter) -> frozenset[str]:
+    return frozenset(sentence_keys(map(Review, texts), segmenter))
 
 
 def sentence_keys(reviews: Iterable[Review], segmenter: Segmenter) -> set[str]:
+    """Returns the `text_key` of each whole review, and of each of its sentences."""
     texts = (t for r in reviews for t in (r.text, *map(_joined, _sentences(r, segmenter))))
     return {*map(text_key, texts)} - {""}
 
 
 def without(
-    reviews: Iterable[Review], banned: set[str], segmenter: Segmenter
+    reviews: Iterable[Review], banned: Set[str], segmenter: Segmenter
 ) -> tuple[list[Review], int]:
     """What stands before or after a banned sentence stays, with the labels that lie within it."""
     kept, dropped = [], 0

@@ -1,3 +1,7 @@
+import os
+import re
+from pathlib import Path
+
 from paote_allennlp.corpora import datasets
 from paote_allennlp.corpora.pool import pooled_labels, pooled_sentences
 from paote_allennlp.text.segmenter import Segmenter
@@ -12,8 +16,17 @@ def test_test_sentences_are_dropped_in_any_spelling(tmp_path):
 
 
 def test_another_benchmarks_test_split_counts_too(benchmarks):
-    _, dropped = pooled_sentences(["fan2019/16res:train"])
-    assert dropped > 250  # Every test sentence of 15res is in the training file of 16res.
+    def letters(text):
+        return re.sub(r"[\W_]", "", text.lower())
+
+    def sentences(file):
+        rows = Path(os.environ["PAOTE_DATA_DIR"], "fan2019", file).read_text().splitlines()[1:]
+        return {letters(row.split("\t")[1]) for row in rows}
+
+    tested = sentences("15res/test.tsv")
+    assert len(tested & sentences("16res/train.tsv")) > 300
+    kept, _ = pooled_sentences(["fan2019/16res:train"])
+    assert len(kept) > 600 and not tested & {*map(letters, kept)}
 
 
 def pooled(members, split):
@@ -46,3 +59,25 @@ def test_a_pool_cuts_out_scored_sentences_and_keeps_the_labels_around_them(tmp_p
     ]
     assert pooled([first, extra, second], "dev") == [(str(first), [labelled("LOUD FAN")])]
     assert pooled([extra, first], "train")[0] == (str(extra), [labelled("z")])
+
+
+def test_a_pool_segments_its_test_split_once_and_again_after_an_edit(tmp_path):
+    segmented = []
+
+    class Recording(Segmenter):
+        def sentences(self, review):
+            segmented.append(review.text)
+            return super().sentences(review)
+
+    for split, text in {"train": "Good lid.", "dev": "Loud fan.", "test": "Hot tea."}.items():
+        write_rows(tmp_path / f"{split}.jsonl", [labelled(text).to_json()])
+    segmenter = Recording()
+
+    def texts(split):
+        ((_, reviews),) = pooled_labels([str(tmp_path)], split, datasets.load, segmenter)
+        return [review.text for review in reviews]
+
+    assert (texts("train"), texts("dev")) == (["Good lid."], ["Loud fan."])
+    assert segmented.count("Hot tea.") == 1
+    write_rows(tmp_path / "test.jsonl", [labelled("GOOD LID").to_json()])
+    assert texts("train") == []

@@ -42,7 +42,8 @@ def _document(file: Path) -> Review:
     with errors_at_line(file.with_suffix(".txt"), 1):
         check_line(text)
     # Some versions count a Windows line ending as one character.
-    single = [i for i in range(len(text) + 1) if text[i - 1 : i + 1] != "\r\n"]
+    places = range(len(text) + 1)
+    readings = places, [i for i in places if text[i - 1 : i + 1] != "\r\n"]
     marks, arrows = {}, []
     for number, line in numbered_lines(file):
         with errors_at_line(file, number, line), expecting("", "a brat annotation"):
@@ -52,7 +53,7 @@ def _document(file: Path) -> Review:
             if key.startswith("T"):
                 # A discontinuous term becomes one span, from its first part to its last.
                 ends = sorted(map(int, re.split("[ ;]", rest)))
-                marks[key] = _placed(text, single, ends, label, stored[0])
+                marks[key] = markup.checked_mark(text, ends, label, stored[0], readings)
             elif key.startswith("R"):
                 source, target = (part.partition(":")[2] for part in rest.split())
                 arrows.append(markup.Arrow(source, target, label))
@@ -62,17 +63,6 @@ def _document(file: Path) -> Review:
                     marks[target] = marks[target]._replace(label=value[0])
     with expecting(str(file), "a brat annotation"):
         return markup.from_markup(Review(text), marks, arrows)
-
-
-def _placed(text: str, single: list[int], ends: list[int], label: str, stored: str) -> markup.Mark:
-    for places in (range(len(text) + 1), single):
-        if ends[-1] < len(places):
-            parts = (
-                text[places[a] : places[b]] for a, b in zip(ends[::2], ends[1::2], strict=True)
-            )
-            if "".join("".join(parts).split()) == "".join(stored.split()):
-                return markup.Mark(places[ends[0]], places[ends[-1]], label)
-    raise ValueError(f"{stored!r:.80} is not at {ends[0]}:{ends[-1]}; was the text edited?")
 
 
 def _lines(document: Review, name: str) -> Iterator[Review]:

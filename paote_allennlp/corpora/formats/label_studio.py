@@ -52,7 +52,9 @@ def _review(review: Review, results: list[dict[str, Any]]) -> Review:
                 raise ValueError(f"a region needs one label, but has {value['labels']}")
             mark = markup.Mark(int(value["start"]), int(value["end"]), value["labels"][0])
             if "text" in value:
-                mark = markup.verified(review.text, mark, value["text"], readings)
+                mark = markup.checked_mark(
+                    review.text, mark[:2], mark.label, value["text"], readings
+                )
             marks[result["id"]] = mark
     return markup.from_markup(review, marks, arrows)
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import regex
+from more_itertools import chunked
 
 from paote_allennlp.records import POLARITIES, POLARITY_NAMES, Pair, Review, Span, distinct
 
@@ -134,13 +135,20 @@ def moved(mark: Mark, places: Sequence[int]) -> Mark | None:
     return Mark(places[mark.start], places[mark.end], mark.label)
 
 
-def verified(text: str, mark: Mark, stored: str, readings: Iterable[Sequence[int]]) -> Mark:
-    """The first reading of the offsets that gives the words that the tool stored beside them."""
+def checked_mark(
+    text: str, ends: Sequence[int], label: str, stored: str, readings: Iterable[Sequence[int]]
+) -> Mark:
+    """Places a mark by the first reading of its offsets that gives the words stored beside them.
+
+    `ends` holds the start and the end of each of the mark's fragments, and the result covers them
+    all. A reading gives the place in code points of each offset.
+    """
     for places in readings:
-        found = moved(mark, places)
-        if found and _squeezed(text[found.start : found.end]) == _squeezed(stored):
-            return found
-    raise ValueError(f"{stored!r:.80} is not at {mark.start}:{mark.end}; was the text edited?")
+        if found := moved(Mark(ends[0], ends[-1], label), places):
+            fragments = (text[places[a] : places[b]] for a, b in chunked(ends, 2, strict=True))
+            if _squeezed("".join(fragments)) == _squeezed(stored):
+                return found
+    raise ValueError(f"{stored!r:.80} is not at {ends[0]}:{ends[-1]}; was the text edited?")
 
 
 def _squeezed(text: str) -> str:
