@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from allennlp.models import archival
@@ -13,10 +14,11 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import Counts, is_near, match_pairs
 from paote_allennlp.export.graphs import write_graphs
 from paote_allennlp.export.int8 import quantise
+from paote_allennlp.export.sample import sample_reviews
 from paote_allennlp.extraction import exported
 from paote_allennlp.extraction.extractor import BaseExtractor
 from paote_allennlp.extraction.manifest import TOKENIZER, TRAINING, Manifest
-from paote_allennlp.files.saving import atomic_folder
+from paote_allennlp.files.saving import atomic_folder, refuse_existing
 from paote_allennlp.plugin import backend
 from paote_allennlp.plugin.data.indexer import TransformerWordsIndexer, convention_id
 from paote_allennlp.plugin.data.reader import ReviewReader
@@ -28,24 +30,55 @@ from paote_allennlp.records import Review
 MIN_AGREEMENT = 0.95
 
 
-def export(archive: Path, output: Path, reviews: Sequence[Review], int8: bool) -> Counts:
-    """Returns how the export's pairs in `reviews` match the archive's. The folder appears only
-    if they agree."""
-    loaded = backend.load(archive, cuda_device=-1)
+class ExportSummary(NamedTuple):
+    """A summary tells how large an export is, and how its pairs match those of its archive."""
+
+    size_in_bytes: int
+    reviews: int
+    agreement: Counts
+
+
+def export(
+    archive: Path, output: Path, reviews: Sequence[Review] | Path | None = None, int8: bool = True
+) -> ExportSummary:
+    """Turns an archive into a folder that runs without torch, as `paote export` does.
+
+    The folder appears only if its pairs agree with the archive's. The result has the folder's
+    `size_in_bytes`, the number of `reviews` that were checked, and the counts of their `agreement`.
+
+    Args:
+        archive: A `model.tar.gz` of SpanMlt or MT-TSMSA.
+        output: A folder that does not exist yet.
+        reviews: The reviews that set the int8 ranges and check the export, or a file whose first
+            200 do. The default is English sentences from the starter corpus.
+        int8: Whether to quantise the weights.
+    """
+    refuse_existing(output)
+    if reviews is None or isinstance(reviews, Path):
+        reviews = sample_reviews(reviews)
+    with archival.extracted_archive(archive) as unpacked, atomic_folder(output) as draft:
+        loaded = backend.load(unpacked, cuda_device=-1)
+        _copy_settings(Path(unpacked), draft / TRAINING)
+        agreement = _write_checked(loaded, draft, reviews, int8)
+    size = sum(file.stat().st_size for file in output.rglob("*"))
+    return ExportSummary(size, len(reviews), agreement)
+
+
+def _write_checked(
+    loaded: backend.TorchBackend, folder: Path, reviews: Sequence[Review], int8: bool
+) -> Counts:
     model, indexer = _exportable(loaded)
     expected = _extracted(BaseExtractor(loaded), reviews)
-    with atomic_folder(output) as draft:
-        if int8:
-            quantise(model, lambda: _extracted(BaseExtractor(loaded), reviews[::2]))
-        _copy_settings(archive, draft / TRAINING)
-        _write(model, loaded.reader, indexer, draft)
-        found = _extracted(BaseExtractor(exported.load(draft)), reviews, expected)
-        agreement = sum(map(_agreement, expected, found), Counts())
-        if not agreement.gold:
-            raise DataError("the model finds no pair to check; give --reviews of its own domain")
-        if agreement.f1 < MIN_AGREEMENT:
-            advice = "; try --fp32" if int8 else ""
-            raise DataError(f"the export matches only {agreement.f1:.1%} of the pairs{advice}")
+    if int8:
+        quantise(model, lambda: _extracted(BaseExtractor(loaded), reviews[::2]))
+    _write(model, loaded.reader, indexer, folder)
+    found = _extracted(BaseExtractor(exported.load(folder)), reviews, expected)
+    agreement = sum(map(_agreement, expected, found), Counts())
+    if not agreement.gold:
+        raise DataError("the model finds no pair to check; give --reviews of its own domain")
+    if agreement.f1 < MIN_AGREEMENT:
+        advice = "; try --fp32" if int8 else ""
+        raise DataError(f"the export matches only {agreement.f1:.1%} of the pairs{advice}")
     return agreement
 
 
@@ -59,11 +92,10 @@ def _exportable(loaded: backend.TorchBackend) -> tuple[SpanMlt | MtTsmsa, Transf
     return model, indexer
 
 
-def _copy_settings(archive: Path, folder: Path) -> None:
-    """What fine-tuning needs. The paths of the training data stay behind."""
-    with archival.extracted_archive(archive) as unpacked:
-        skipped = shutil.ignore_patterns("weights.th", "meta.json", ".lock")
-        shutil.copytree(unpacked, folder, ignore=skipped)
+def _copy_settings(unpacked: Path, folder: Path) -> None:
+    """Copies what fine-tuning needs. The paths of the training data stay behind."""
+    skipped = shutil.ignore_patterns("weights.th", "meta.json", ".lock")
+    shutil.copytree(unpacked, folder, ignore=skipped)
     shutil.copymode(folder.parent, folder)  # A temporary folder is private.
     config = json.loads((folder / "config.json").read_bytes())
     needed = {key: config[key] for key in ("dataset_reader", "model")}
