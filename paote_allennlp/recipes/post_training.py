@@ -1,75 +1,41 @@
-"""Masked language modelling on a domain's text."""
+"""Adapts a pretrained encoder to the text of a domain."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 
-import torch
-import transformers
-from allennlp.common.util import int_to_device
-from tqdm import tqdm
-from transformers.trainer_pt_utils import LengthGroupedSampler
+from paote_allennlp.corpora.pool import pooled_sentences
+from paote_allennlp.errors import DataError
+from paote_allennlp.files.saving import atomic_folder, refuse_existing
 
-from paote_allennlp.files.saving import atomic_folder
-from paote_allennlp.plugin.hardware import (
-    best_device,
-    keep_freed_memory,
-    limit_kernel_caches,
-    mixed_precision,
-)
-
-_BATCH_SIZE = 32
-_MAX_PIECES = 128
-_LEARNING_RATE = 5e-5
+ENCODER = "google-bert/bert-base-uncased"
+EPOCHS = 5
+SEED = 1
 
 
 def post_train(
-    model_name: str, sentences: Sequence[str], output: Path, epochs: int, seed: int
+    data: Sequence[str | Path],
+    output: Path,
+    encoder: str = ENCODER,
+    epochs: int = EPOCHS,
+    seed: int = SEED,
 ) -> list[float]:
-    """Saves the adapted encoder as the folder `output`, and returns each epoch's mean loss."""
-    transformers.set_seed(seed)
-    keep_freed_memory()
-    limit_kernel_caches()
-    device = int_to_device(best_device())
-    tokenizer = transformers.AutoTokenizer.from_pretrained(model_name)
-    model = transformers.AutoModelForMaskedLM.from_pretrained(model_name, dtype=torch.float32)
-    model.to(device).train()
+    """Adapts an encoder by masked language modelling, and returns each epoch's mean loss.
 
-    # A very long sentence continues in further rows.
-    rows = tokenizer(
-        list(sentences),
-        max_length=_MAX_PIECES,
-        truncation=True,
-        return_overflowing_tokens=True,
-        split_special_tokens=True,
-    )["input_ids"]
-    batches = torch.utils.data.DataLoader(
-        [{"input_ids": row} for row in rows],  # type: ignore[arg-type, var-annotated]
-        batch_size=_BATCH_SIZE,
-        sampler=LengthGroupedSampler(_BATCH_SIZE, lengths=[len(row) for row in rows]),
-        collate_fn=transformers.DataCollatorForLanguageModeling(tokenizer),
-    )
-    steps = epochs * len(batches)
-    optimizer = torch.optim.AdamW(model.parameters(), _LEARNING_RATE, fused=True)
-    schedule = transformers.get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
+    Args:
+        data: Files of raw reviews, or `DATASET:SPLIT`. Each distinct sentence is read once in an
+            epoch, and the test sentences of any dataset that is named are left out.
+        output: A folder that does not exist yet. It can then serve as `PAOTE_ENCODER`.
+        encoder: The name or the folder of the encoder to start from.
+        epochs: How many times to read the sentences.
+        seed: The seed for the order of the sentences and for the choice of masked pieces.
+    """
+    refuse_existing(output)
+    if epochs < 1:
+        raise DataError("--epochs must be at least 1")
+    # Imported here, so that other commands start without torch.
+    from paote_allennlp.recipes.masked_modelling import train_masked
 
-    means = []
-    for epoch in range(epochs):
-        losses = []
-        for batch in tqdm(batches, desc=f"epoch {epoch + 1} of {epochs}", disable=None):
-            if (batch["labels"] < 0).all():
-                continue  # Nothing happened to be masked, and the loss would be 0 / 0.
-            with mixed_precision(device):
-                loss = model(**{name: tensor.to(device) for name, tensor in batch.items()}).loss
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
-            losses.append(loss.item())
-        means.append(fmean(losses or [0.0]))
-
+    sentences, dropped = pooled_sentences([*map(str, data)])
+    print(f"{len(sentences):,} distinct sentences; {dropped:,} more are in a test split.")
     with atomic_folder(output) as draft:
-        model.save_pretrained(draft)
-        transformers.AutoTokenizer.from_pretrained(model_name).save_pretrained(draft)
-    return means
+        return train_masked(encoder, sentences, draft, epochs, seed)

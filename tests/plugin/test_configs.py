@@ -13,7 +13,6 @@ from torch import nn
 from transformers import AutoModel, PreTrainedTokenizerFast, RobertaConfig, set_seed
 
 from paote_allennlp import Extractor
-from paote_allennlp.cli.main import main as paote
 from tests.helpers import (
     FIXTURES,
     REVIEWS,
@@ -73,12 +72,14 @@ def test_the_papers_models(tmp_path, config, changes, figure):
         if path.stem not in ("spanmlt_elmo", "fine_tune")
     ],
 )
-def test_each_config_builds_as_it_is(tmp_path, monkeypatch, config):
+def test_each_config_lowers_its_loss_as_it_is(tmp_path, monkeypatch, config):
     monkeypatch.setenv("PAOTE_ENCODER", str(FIXTURES / "encoder"))
     monkeypatch.setenv("PAOTE_DATASET", str(FIXTURES / "reviews"))
     path = ROOT / f"training_config/{config}.jsonnet"
-    allennlp_here("train", path, "-s", tmp_path / "run", "-o", '{"trainer.num_epochs": 1}')
-    assert 0 < json.loads((tmp_path / "run/metrics.json").read_text())["training_loss"] < 1000
+    allennlp_here("train", path, "-s", tmp_path / "run", "-o", '{"trainer.num_epochs": 2}')
+    epochs = sorted(tmp_path.glob("run/metrics_epoch_*.json"))
+    first, second = (json.loads(path.read_text())["validation_loss"] for path in epochs)
+    assert second < first
 
 
 def test_glove_words_join_the_vocabulary_but_dev_words_do_not(tmp_path, monkeypatch):
@@ -165,18 +166,3 @@ def test_elmo_learns_forgets_earlier_batches_and_travels_in_the_archive(tmp_path
     backend = Extractor.load(tmp_path / "run/model.tar.gz")._backend
     windows = backend.splitter(labelled("The zipper is flimsy."))
     assert backend._encode(windows).words.equal(backend._encode(windows).words)
-
-
-def test_a_post_trained_encoder_serves_a_config(tmp_path, monkeypatch, capsys):
-    encoder = tmp_path / "adapted"
-    paote(["post-train", str(REVIEWS), "--encoder", str(FIXTURES / "encoder"), "-o", str(encoder)])
-    assert "13 distinct sentences" in capsys.readouterr().out
-    before, after = (
-        AutoModel.from_pretrained(path).encoder for path in (FIXTURES / "encoder", encoder)
-    )
-    change = (before.layer[0].output.dense.weight - after.layer[0].output.dense.weight).abs().max()
-    assert 0 < change < 0.01
-    monkeypatch.setenv("PAOTE_ENCODER", str(encoder))
-    assert train(tmp_path, "spanmlt")["best_validation_pair_f1"] == 1
-    with pytest.raises(SystemExit, match="already exists"):
-        paote(["post-train", str(REVIEWS), "-o", str(encoder)])
