@@ -7,21 +7,23 @@ named `search` is scored on dev data alone.
 """
 
 import argparse
-import fcntl
 import json
 import os
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from benchmarks.results import Job, read_results, record
+from benchmarks.self_trained import raw_reviews
 from paote_allennlp.errors import DataError
-from paote_allennlp.files.saving import atomic
+from paote_allennlp.files.saving import atomic, sole_writer
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
-from paote_allennlp.recipes.training import has_checkpoint
+from paote_allennlp.recipes.self_training import LABELS
+from paote_allennlp.recipes.training import ARCHIVE, has_checkpoint
 
 RUNS = Path("runs/benchmarks")
 SELF_TRAINED = "training_config/spanmlt_self_trained.jsonnet"
@@ -48,24 +50,35 @@ class Run:
         self.job = job
         name = job.config.removeprefix("training_config/").removesuffix(".jsonnet")
         self.folder = RUNS / "-".join([name, job.dataset, str(job.seed)]).replace("/", "_")
-        self.train = self.folder / ("self/student" if job.config == SELF_TRAINED else "train")
-        self.archive = self.train / "model.tar.gz"
+        self.output = self.folder / ("self" if job.config == SELF_TRAINED else "train")
+        self.train = self.output / "student" if job.config == SELF_TRAINED else self.output
+        self.archive = self.train / ARCHIVE
         self.state: dict[str, Any] = {}
 
-    def complete(self, lock: IO[str], checkpoints: bool) -> None:
+    def claim(self, locks: ExitStack) -> bool:
+        """Locks the job until `locks` closes, unless a runner or a trainer is at work on it."""
+        try:
+            locks.enter_context(sole_writer(self.folder))
+            # A trainer locks its own output, and may have outlived a runner that was killed.
+            with sole_writer(self.output):
+                return True
+        except DataError:
+            return False
+
+    def complete(self, checkpoints: bool) -> None:
         self._begin_or_resume()
         if not self.state.get("trained"):
-            self._call(lock, *self._training(checkpoints))
+            self._call(*self._training(checkpoints))
             self._save(trained=True)
         minutes = round(self.state["seconds"] / 60, 1)
         scores = {"dev": _percentages(self.train / "metrics.json", prefix="best_validation_")}
         if not self.job.is_search:
             test, data = self.folder / "test.json", f"{self.job.dataset}:test"
-            self._call(lock, "allennlp", "evaluate", self.archive, data, "--output-file", test)
+            self._call("allennlp", "evaluate", self.archive, data, "--output-file", test)
             scores["test"] = _percentages(test)
         raw_text = {}
         if self.job.config == SELF_TRAINED:
-            raw_text["reviews"] = [path.name for path in _raw_reviews()]
+            raw_text["reviews"] = [path.name for path in raw_reviews()]
         record(
             self.job,
             commit=self.state["commit"],
@@ -83,10 +96,7 @@ class Run:
         config = self.folder / "source" / self.job.config
         if self.job.config == SELF_TRAINED:
             teachers = (Run(Job(_TEACHER, self.job.dataset, seed)).archive for seed in (1, 2, 3))
-            options = [f"--teacher={teacher}" for teacher in teachers]
-            options += [f"--output={self.train.parent}", "--certainty=0.5"]
-            inputs: list[str | Path] = [config, self.job.dataset, *_raw_reviews()]
-            return ["paote_allennlp", "self-train", *inputs, *options]
+            return ["benchmarks.self_trained", config, self.job.dataset, self.output, *teachers]
         saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
         mode = "--recover" if has_checkpoint(self.train) else "--force"
         return ["allennlp", "train", config, "-s", self.train, mode, "-o", saving]
@@ -95,7 +105,7 @@ class Run:
         if (self.folder / "state.json").exists():
             self.state = json.loads((self.folder / "state.json").read_text())
         # A run that has saved nothing may have failed on its commit, so it starts from HEAD.
-        saved = [*self.train.glob("model_state_*.th"), *self.folder.glob("self/labels.jsonl")]
+        saved = [*self.train.glob("model_state_*.th"), *self.output.glob(LABELS)]
         if self.state and saved:
             return
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -105,7 +115,7 @@ class Run:
         subprocess.run(["tar", "-xC", self.folder / "source"], input=files, check=True)
         self._save(commit=commit, seconds=0.0, trained=False)
 
-    def _call(self, lock: IO[str], *arguments: str | Path) -> None:
+    def _call(self, *arguments: str | Path) -> None:
         environment = os.environ | {
             "PYTHONPATH": str((self.folder / "source").resolve()),
             "PAOTE_DATASET": self.job.dataset,
@@ -115,12 +125,9 @@ class Run:
             "TQDM_MININTERVAL": "10",
         }
         command = [sys.executable, "-P", "-m", *arguments]
-        # The child holds the lock too, in case it outlives a killed runner.
         with (
             (self.folder / "log.txt").open("a") as log,
-            subprocess.Popen(
-                command, env=environment, stdout=log, stderr=log, pass_fds=[lock.fileno()]
-            ) as process,
+            subprocess.Popen(command, env=environment, stdout=log, stderr=log) as process,
         ):
             # Counting ticks leaves out the time for which the queue was suspended.
             while process.poll() is None:
@@ -133,10 +140,6 @@ class Run:
         self.state |= changes
         with atomic(self.folder / "state.json") as draft:
             draft.write_text(json.dumps(self.state))
-
-
-def _raw_reviews() -> list[Path]:
-    return sorted(Path(os.environ.get("PAOTE_DATA_DIR", ""), "reviews").glob("*"))
 
 
 def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
@@ -159,15 +162,15 @@ def run_queue(queue: Path, checkpoints: bool) -> int:
         if not (job := next((job for job in read_queue(queue) if job not in passed), None)):
             return len(failed)
         run = Run(job)
-        with Path(f"{run.folder}.lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                taken.clear()  # By the end of this job, another runner may have died.
-                print("started", *job, flush=True)
-                run.complete(lock, checkpoints)
-                print("done", json.dumps(read_results()[job]), flush=True)
-            except BlockingIOError:
+        with ExitStack() as locks:
+            if not run.claim(locks):
                 taken.add(job)
+                continue
+            taken.clear()  # By the end of this job, another runner may have died.
+            print("started", *job, flush=True)
+            try:
+                run.complete(checkpoints)
+                print("done", json.dumps(read_results()[job]), flush=True)
             except subprocess.CalledProcessError:
                 failed.add(job)
                 print("failed", *job, f"(see {run.folder / 'log.txt'})", flush=True)

@@ -13,7 +13,6 @@ from paote_allennlp.corpora.catalogue import BENCHMARKS, YEARS
 
 PAGE = Path("docs/results.md")
 PAPER = "training_config/paper"
-SEARCH = "training_config/search"
 _METRICS = {"aspect_f1": "Aspects", "opinion_f1": "Opinions", "pair_f1": "Pairs", "towe_f1": "TOWE"}
 _FURTHER = {
     "triplet_f1": "Triplets",
@@ -28,7 +27,8 @@ class Tables:
     def __init__(self) -> None:
         self._runs: dict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
         for job, row in read_results().items():
-            self._runs[job.config, job.dataset].append(row["dev" if job.is_search else "test"])
+            if not job.is_search:
+                self._runs[job.config, job.dataset].append(row["test"])
 
     def page(self) -> str:
         published = json.loads(Path("benchmarks/published.json").read_text())
@@ -37,8 +37,6 @@ class Tables:
         return template.format(
             records=self._records(),
             ours=self._ours(),
-            search=self._search("aste_v2", "triplet_f1"),
-            tagger_search=self._search("fan2019", "pair_f1"),
             papers="\n\n".join(
                 f"### {table['title']}\n\n{body}"
                 for table, body in zip(published, papers, strict=True)
@@ -70,17 +68,8 @@ class Tables:
             rows.append([*what, ours, f"{record['best']} ({record['by']})"])
         return _table(["Config", "Data", "Metric", "Ours", "Best that we could check"], rows)
 
-    def _search(self, corpus: str, metric: str) -> str:
-        rows = []
-        for path in sorted(Path(SEARCH).glob("*.jsonnet")):
-            if dev := [x for s in YEARS for x in self._scores(str(path), f"{corpus}/{s}", metric)]:
-                rows.append([f"`{path.stem}`", _comment(path), f"{fmean(dev):.2f}"])
-        return _table(["Config", "Change", "Dev F1"], sorted(rows, key=lambda row: row[-1]))
-
     def _ours(self) -> str:
-        ours = {
-            key: runs for key, runs in self._runs.items() if not key[0].startswith((PAPER, SEARCH))
-        }
+        ours = {key: runs for key, runs in self._runs.items() if not key[0].startswith(PAPER)}
         measured = {metric for runs in ours.values() for run in runs for metric in run}
         columns = _METRICS | {m: title for m, title in _FURTHER.items() if m in measured}
         rows = [

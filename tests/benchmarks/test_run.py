@@ -4,9 +4,14 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
-from benchmarks.results import Job
+import pytest
+
+from benchmarks import self_trained
+from benchmarks.results import Job, read_results
 from benchmarks.run import SELF_TRAINED, Run
+from paote_allennlp.files.saving import sole_writer
 from tests.helpers import ROOT, read_rows
 
 
@@ -50,3 +55,46 @@ def test_the_teachers_labels_outlast_a_student_that_saved_nothing(tmp_path, monk
     (labels := run.train.with_name("labels.jsonl")).write_text("labels")
     run._begin_or_resume()
     assert (labels.read_text(), run.state) == ("labels", {"commit": "abc"})
+
+
+@pytest.mark.parametrize("holder", ["folder", "output"])
+def test_a_job_is_left_to_its_runner_or_to_a_trainer_that_outlived_it(
+    tmp_path, monkeypatch, holder
+):
+    monkeypatch.chdir(tmp_path)
+    run = Run(Job("tiny.jsonnet", "starter", 1))
+    with sole_writer(getattr(run, holder)), ExitStack() as locks:
+        assert not run.claim(locks)
+    with ExitStack() as locks:
+        assert run.claim(locks)
+
+
+def test_a_config_under_search_is_scored_on_dev_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = Run(job := Job("training_config/search/idea.jsonnet", "starter", 1))
+    run.train.mkdir(parents=True)
+    (tmp_path / "benchmarks").mkdir()
+    (run.folder / "state.json").write_text('{"commit": "abc", "seconds": 6, "trained": true}')
+    (run.train / "model_state_e1_b0.th").touch()
+    (run.train / "metrics.json").write_text('{"best_validation_pair_f1": 0.5}')
+    run.complete(checkpoints=True)
+    result = read_results()[job]
+    assert result["dev"] == {"pair_f1": 50} and "test" not in result
+
+
+def test_self_training_is_given_three_teachers_and_every_raw_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PAOTE_DATA_DIR", str(tmp_path))
+    (tmp_path / "reviews").mkdir()
+    (raw := tmp_path / "reviews/pots.jsonl").touch()
+    calls = []
+    monkeypatch.setattr(self_trained, "self_train", lambda *arguments: calls.append(arguments))
+    run = Run(Job(SELF_TRAINED, "starter", 1))
+    module, *arguments = map(str, run._training(checkpoints=True))
+    self_trained.main(*arguments)
+    teachers = [
+        Run(Job("training_config/spanmlt.jsonnet", "starter", n)).archive for n in (1, 2, 3)
+    ]
+    config = run.folder / "source" / SELF_TRAINED
+    assert module == self_trained.__name__
+    assert calls == [(config, "starter", [raw], run.train.parent, teachers, 0.5)]
