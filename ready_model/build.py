@@ -27,13 +27,13 @@ from ready_model.splits import Splits, partly_unpunctuated, splits
 from ready_model.threshold import best_threshold
 
 RUN = Path("runs/ready")
-_CONFIGS = Path(__file__).parent
+CONFIGS = Path(__file__).parent
 _BASE, _LAYERS, _NEURONS = "sentence-transformers/all-MiniLM-L6-v2", 4, 1024
 _FAINTEST = 0.04
 """The lowest of the teacher's scores that the student is shown."""
 _SAMPLE = 200
 # oneDNN compiles a kernel for each shape of batch, and by default forgets them too soon.
-_KERNELS = dict.fromkeys(("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"), "8192")
+KERNELS = dict.fromkeys(("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"), "8192")
 
 
 def prepare(parts: Splits, folder: Path) -> None:
@@ -47,8 +47,8 @@ def trained(name: str, dataset: Path) -> Path:
     """Trains the teacher or the student, and returns its export."""
     folder = RUN / f"{name}_export"
     if not folder.exists():
-        variables = {"PAOTE_DATASET": str(dataset), "PAOTE_ENCODER": "", **_KERNELS}
-        archive = train(_CONFIGS / f"{name}.jsonnet", RUN / name, variables)
+        variables = {"PAOTE_DATASET": str(dataset), "PAOTE_ENCODER": "", **KERNELS}
+        archive = train(CONFIGS / f"{name}.jsonnet", RUN / name, variables)
         export(archive, folder, datasets.load(f"{dataset}:dev")[:_SAMPLE], int8=True)
     return folder
 
