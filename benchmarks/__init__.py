@@ -1,1 +1,1 @@
-"""Accuracy and speed measurements. See docs/benchmarks.md."""
+"""Measures accuracy and speed. See docs/benchmarks.md."""

@@ -17,7 +17,7 @@ UNSEEN = "dmaste/fashion"
 
 
 def fine_tuned(size: int, sample: int, config: Path, split: str) -> tuple[float, float]:
-    """Exact triplet F1, and the seconds that training took."""
+    """Fine-tunes on one sample, and returns the exact triplet F1 and the seconds of training."""
     reviews = random.Random(sample).sample(datasets.load(f"{UNSEEN}:train"), size)
     with tempfile.TemporaryDirectory() as folder:
         labels, run = Path(folder, "labels.jsonl"), Path(folder, "run")

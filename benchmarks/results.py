@@ -1,4 +1,4 @@
-"""`results.jsonl`: the current run of each (config, dataset, seed)."""
+"""Reads and writes `results.jsonl`, which has the current run of each config, dataset and seed."""
 
 import json
 from pathlib import Path

@@ -27,7 +27,7 @@ from paote_allennlp.recipes.training import ARCHIVE, has_checkpoint
 
 RUNS = Path("runs/benchmarks")
 SELF_TRAINED = "training_config/spanmlt_self_trained.jsonnet"
-"""Its teachers are three seeds of the best recipe, which must have run first."""
+"""The teachers of this config are three seeds of the best recipe, which must have run first."""
 _TEACHER = "training_config/spanmlt.jsonnet"
 _TICK_SECONDS = 1.0
 
@@ -44,7 +44,7 @@ def read_queue(path: Path) -> list[Job]:
 
 
 class Run:
-    """One job's folder: `source/`, `train/`, the log, and the state that a resume needs."""
+    """A run is one job's folder, with its source, its training, its log and its state."""
 
     def __init__(self, job: Job) -> None:
         self.job = job

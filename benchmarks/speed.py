@@ -24,7 +24,7 @@ _BASELINE_SENTENCES = 512
 def bare_words_a_second(
     reviews: Sequence[Review], encoder: str, batch_size: int, train: bool
 ) -> float:
-    """The encoder alone in fp32, on an even sample of length-sorted batches, tokenized ahead."""
+    """Times the encoder alone in fp32, on a sample of length-sorted batches, tokenized ahead."""
     # Imported only now: a child's peak memory is never reported as less than its parent's.
     import torch
     from transformers import AutoModel, AutoTokenizer, BatchEncoding
@@ -74,7 +74,7 @@ def timed(
 def predict(
     source: Path, models: list[Path], scratch: Path
 ) -> Iterator[tuple[Path, float, float, float]]:
-    """An archive goes through `allennlp predict`, and a folder through `paote extract`."""
+    """Times an archive through `allennlp predict`, and a folder through `paote extract`."""
     output = scratch / "out.jsonl"
     runs = [
         timed("paote", "extract", source, "--model", model, "-o", output)

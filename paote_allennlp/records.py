@@ -1,4 +1,4 @@
-"""The one record that serves as input, gold label and output."""
+"""Defines the one record that serves as input, as gold label and as output."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,15 +8,21 @@ from typing import Any
 POLARITIES = ("positive", "negative", "neutral")
 POLARITY_NAMES = {name: polarity for polarity in POLARITIES for name in (polarity, polarity[:3])}
 SKIPPED = "skipped"
-"""The field that says why a model passed over a review."""
+"""This field says why a model passed over a review."""
 
 Range = tuple[int, int]
-"""A half-open run of words."""
+"""A range is a half-open run of words."""
 
 
 @dataclass(frozen=True, order=True)
 class Span:
-    """A term, by its half-open position in the review's text, counted in code points."""
+    """A span is a term, with its half-open position in the text of its review.
+
+    Attributes:
+        start: The position of the term's first character, counted in code points.
+        end: The position after its last character.
+        text: The term as the review spells it.
+    """
 
     start: int
     end: int
@@ -29,15 +35,26 @@ class Span:
         return cls(start, end, text[start:end])
 
     def overlaps(self, other: "Span") -> bool:
+        """Tells whether the two spans share a character."""
         return self.start < other.end and other.start < self.end
 
     def to_json(self) -> dict[str, Any]:
+        """Returns the span as it stands in a JSONL record."""
         return {"text": self.text, "start": self.start, "end": self.end}
 
 
 @dataclass(frozen=True)
 class Pair:
-    """An opinion and what it is about. A side that the text leaves unsaid is `None`."""
+    """A pair is an opinion, and the aspect that it is about.
+
+    Attributes:
+        aspect: What the opinion is about, or `None` where the text leaves that unsaid.
+        opinion: The words that judge the aspect, or `None` where the text has none.
+        polarity: One of `positive`, `negative` and `neutral`, where the data or the model has it.
+        category: The pair's theme or category, where the data or the model has one.
+        score: The chance that a predicted pair is right, from 0 to 1.
+        request: Whether the opinion is a wish for something new or changed.
+    """
 
     aspect: Span | None
     opinion: Span | None
@@ -45,13 +62,14 @@ class Pair:
     category: str | None = None
     score: float | None = None
     request: bool = False
-    """Whether the opinion is a wish for something new or changed."""
 
     @property
     def stated(self) -> list[Span]:
+        """Lists those of the aspect and the opinion that the text states."""
         return [side for side in (self.aspect, self.opinion) if side]
 
     def to_json(self) -> dict[str, Any]:
+        """Returns the pair as it stands in a JSONL record."""
         details = {
             "polarity": self.polarity,
             "category": self.category,
@@ -67,23 +85,34 @@ class Pair:
 
 @dataclass(frozen=True)
 class Review:
-    """A text and its labels. `None` means "not labelled"; an empty tuple means "there are none"."""
+    """A review is a text and its labels.
+
+    For each kind of label, `None` means "not labelled", and an empty tuple means "there are none".
+
+    Attributes:
+        text: The review as it was written.
+        aspects: The terms that name what is judged, in reading order.
+        opinions: The terms that judge, in reading order.
+        pairs: The opinions, each with its aspect.
+        tokens: The words, where they are given. The text is then these words joined by single
+            spaces.
+        fields: What is carried from input to output, such as `id`, `product`, `rating` and `date`.
+        line: The line on which a labelled file has the review, for use in messages.
+        is_one_sentence: Whether a benchmark gives the tokens as one unit, which is then never
+            split.
+    """
 
     text: str
     aspects: tuple[Span, ...] | None = None
     opinions: tuple[Span, ...] | None = None
     pairs: tuple[Pair, ...] | None = None
     tokens: tuple[str, ...] | None = None
-    """The words, where they are given. The text is then these words joined by single spaces."""
     fields: Mapping[str, Any] = field(default_factory=dict)
-    """What is carried from input to output: `id`, `product`, `rating`, `date`."""
     line: int | None = field(default=None, compare=False, repr=False)
-    """Where a labelled file has it, for messages."""
     is_one_sentence: bool = field(default=False, compare=False, repr=False)
-    """Whether a benchmark gives these tokens as one unit, which is then never split."""
 
     def excerpt(self, start: int, end: int) -> "Review":
-        """A part of the text, with the labels that lie wholly within it."""
+        """Returns a part of the text, with the labels that lie wholly within it."""
         text = self.text[start:end]
         sides = [side for pair in self.pairs or () for side in pair.stated]
         moved: dict[Span | None, Span | None] = {None: None} | {
@@ -106,6 +135,7 @@ class Review:
         )
 
     def to_json(self) -> dict[str, Any]:
+        """Returns the review as a JSONL record."""
         row = {"id": self.fields["id"]} if "id" in self.fields else {}
         row |= {"text": self.text, **self.fields}
         if self.tokens is not None:
@@ -118,7 +148,7 @@ class Review:
 
 @dataclass(frozen=True)
 class ErrorRow:
-    """Stands in the output for a row that could not be read."""
+    """An error row stands in the output for a row that could not be read."""
 
     line: int
     error: str
@@ -134,7 +164,7 @@ def polarity_named(name: object) -> str:
 
 
 def distinct(spans: Iterable[Span | None]) -> tuple[Span, ...]:
-    """Each explicit term once, in reading order."""
+    """Returns each explicit term once, in reading order."""
     return tuple(sorted({span for span in spans if span}))
 
 
@@ -152,7 +182,7 @@ class Tokens:
         return Span.of(self.text, self.starts[start], self.starts[end] - 1)
 
     def tagged(self, tags: Sequence[str]) -> list[Span]:
-        """The terms that a sequence of B, I and O marks."""
+        """Returns the terms that a sequence of B, I and O tags marks."""
         if len(tags) != len(self.words):
             raise ValueError(f"there are {len(tags)} tags for {len(self.words)} words")
         return [self.span(*term) for term in bio_ranges(tags)]
@@ -177,7 +207,7 @@ class Tokens:
 
 
 def bio_ranges(tags: Iterable[str]) -> list[Range]:
-    """The runs that B, I and O tags mark. An I that follows no term begins one."""
+    """Returns the runs that B, I and O tags mark. An I that follows no term begins one."""
     runs: list[Range] = []
     for position, tag in enumerate(tags):
         if tag == "I" and runs and runs[-1][1] == position:

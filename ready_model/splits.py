@@ -9,7 +9,7 @@ from typing import NamedTuple
 from more_itertools import map_reduce
 
 from paote_allennlp.corpora import datasets
-from paote_allennlp.corpora.pool import held_out_keys, sentence_keys, text_key, without
+from paote_allennlp.corpora.pool import held_out_keys, sentence_keys, text_key, without_sentences
 from paote_allennlp.records import Pair, Review, Span
 from paote_allennlp.text.segmenter import Segmenter
 from ready_model import house
@@ -53,8 +53,9 @@ def splits(data: Path) -> Splits:
     used = {text_key(review.text) for review in (*dev, *train, *further)}
     unlabelled = {text_key(review.text): review for review in raw.values()}
 
-    def kept(reviews: Iterable[Review], banned: set[str]) -> list[Review]:
-        return without((r for r in reviews if kind_of(r) not in UNSEEN_KINDS), banned, segmenter)[0]
+    def kept(reviews: Iterable[Review], banned: frozenset[str]) -> list[Review]:
+        seen = (review for review in reviews if kind_of(review) not in UNSEEN_KINDS)
+        return without_sentences(seen, banned, segmenter)[0]
 
     tested = held_out_keys(UNSEEN_SETS, segmenter) | sentence_keys(tests, segmenter)
     held_out = tested | sentence_keys(dev, segmenter)

@@ -1,1 +1,1 @@
-"""Labelled data: its formats, the public benchmarks, pools and checks."""
+"""Reads, pools and checks labelled data, and fetches the public benchmarks."""

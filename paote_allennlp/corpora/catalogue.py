@@ -1,4 +1,4 @@
-"""The public benchmarks by name: where their files are, and fetching them."""
+"""Names the public benchmarks, and fetches their files."""
 
 import json
 import os
@@ -32,13 +32,13 @@ BENCHMARKS = {
     "shoes": "shoes/{}.txt",
     "opener_es": "opener_es/{}.json",
 }
-"""Each benchmark's path under the data folder, with a gap for the split."""
+"""Each benchmark has a path under the data folder, with a gap for the split."""
 
 SOURCES: dict[str, Any] = json.loads(Path(__file__).with_name("sources.json").read_bytes())
 
 
 def fetch(benchmark: str, split: str) -> Path | None:
-    """The split's file or folder, downloaded if need be. `None` if there is no such split."""
+    """Returns a split's file or folder, downloaded if need be, or `None` if it has none."""
     path = BENCHMARKS[benchmark].format(split)
     corpus, _, wanted = path.partition("/")
     source = SOURCES[corpus]

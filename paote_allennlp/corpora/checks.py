@@ -1,4 +1,4 @@
-"""What a labelled dataset holds, and what would hold a model back."""
+"""Counts what labelled reviews hold, and lists what would hold a model back."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from paote_allennlp.text.windows import Window
 
 
 class ModelLimits(NamedTuple):
-    """What a model can match."""
+    """The limits say which labels a model can match."""
 
     max_span_width: int | None
     learns_implicit: bool

@@ -1,4 +1,4 @@
-"""From what a user names (a file, a folder or a benchmark) to labelled reviews."""
+"""Loads the labelled reviews of a file, a folder or a benchmark that a user names."""
 
 import hashlib
 import os
@@ -40,27 +40,32 @@ def load(source: str, file_format: str | None = None, dev_share: float = 0.1) ->
 
 
 def is_one_file(path: Path) -> bool:
-    """The formats of brat and of Wang et al. take a folder for what others hold in a file."""
+    """Tells whether a path is one labelled file, or a brat or Wang folder that serves as one."""
     return path.is_file() or (path / wang.FILES[0]).is_file() or any(path.glob("*.ann"))
 
 
 def parse_source(source: str) -> tuple[str, str]:
+    """Splits `DATASET:SPLIT` in two. A dataset alone means its test split."""
     dataset, _, split = source.rpartition(":")
     return (dataset, split) if split in _SPLIT_NAMES else (source, "test")
 
 
 def members(dataset: str) -> list[str]:
-    """The parts of a pool such as `a+b`, or else the one dataset."""
+    """Returns the parts of a pool such as `a+b`, or else the one dataset."""
     return [dataset] if os.path.exists(dataset) else [*dict.fromkeys(dataset.split(POOL_SIGN))]
 
 
 def convention(dataset: str) -> str:
-    """Whose idea of a term a dataset follows. ASTE adds polarity to the pairs of Fan et al."""
+    """Names the convention, or idea of a term, that a dataset follows.
+
+    ASTE adds polarity to the pairs of Fan et al., and so shares their convention.
+    """
     corpus = dataset.partition("/")[0] if dataset in catalogue.BENCHMARKS else dataset
     return "fan2019" if corpus == "aste_v2" else corpus
 
 
 def locate(dataset: str, split: str) -> Path | None:
+    """Returns the file or folder of a dataset's split, or `None` if there is no such split."""
     folder = STARTER if dataset == "starter" else Path(dataset)
     if is_one_file(folder):
         return folder if split == "train" else None
@@ -84,7 +89,7 @@ def locate(dataset: str, split: str) -> Path | None:
 
 
 def _dev_texts(reviews: list[Review], share: float) -> set[str]:
-    """Chosen by hash, so that the split depends on neither the seed nor the order of the file."""
+    """Chooses dev texts by hash, so that neither the seed nor the file's order matters."""
     texts = sorted(
         {review.text for review in reviews},
         key=lambda text: hashlib.sha256(text.encode(errors="surrogatepass")).digest(),

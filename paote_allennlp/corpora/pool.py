@@ -1,4 +1,4 @@
-"""Pools several sources, less every sentence that a model will be scored on."""
+"""Pools several sources, and leaves out every sentence that a model will be scored on."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -22,7 +22,7 @@ Loader = Callable[[str], list[Review]]
 def pooled_labels(
     members: Sequence[str], split: str, load: Loader, segmenter: Segmenter
 ) -> Iterator[tuple[str, list[Review]]]:
-    """Each member's convention and reviews.
+    """Yields the convention and the reviews of each member of a pool.
 
     A later member that is a file adds training data, in the convention of the member before it. The
     datasets that share the first one's convention make up the dev and test splits.
@@ -36,14 +36,14 @@ def pooled_labels(
         convention = datasets.convention(member) if member in named else convention
         banned = tests.union(*(keys for name, keys in devs.items() if name != member))
         source = f"{member}:{split}" if member in named else member
-        reviews, dropped = without(load(source), banned, segmenter)
+        reviews, dropped = without_sentences(load(source), banned, segmenter)
         if dropped:
             logger.warning("%s: %d sentences are in a dev or test split", source, dropped)
         yield convention, reviews
 
 
 def pooled_sentences(sources: Sequence[str], scored: Sequence[str] = ()) -> tuple[list[str], int]:
-    """The distinct sentences as words and spaces, and the number that were in a test split.
+    """Returns the distinct sentences as spaced words, and how many more were test sentences.
 
     The test splits are those of the datasets among `sources` and `scored`.
     """
@@ -89,10 +89,13 @@ def sentence_keys(reviews: Iterable[Review], segmenter: Segmenter) -> set[str]:
     return {*map(text_key, texts)} - {""}
 
 
-def without(
+def without_sentences(
     reviews: Iterable[Review], banned: Set[str], segmenter: Segmenter
 ) -> tuple[list[Review], int]:
-    """What stands before or after a banned sentence stays, with the labels that lie within it."""
+    """Cuts the banned sentences out of the reviews, and counts them.
+
+    What stands before or after a banned sentence stays, with the labels that lie within it.
+    """
     kept, dropped = [], 0
     for review in reviews:
         sentences = _sentences(review, segmenter)
@@ -118,4 +121,5 @@ def _joined(words: Iterable[Word]) -> str:
 
 
 def text_key(text: str) -> str:
+    """Reduces a text to its lower-cased letters and digits, by which texts are compared."""
     return "".join(filter(str.isalnum, text.lower()))

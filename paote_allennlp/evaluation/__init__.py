@@ -1,1 +1,1 @@
-"""Scores, intervals, calibration and mistakes, from gold and predicted reviews."""
+"""Compares predicted reviews with gold ones: scores, intervals, calibration and mistakes."""

@@ -1,4 +1,4 @@
-"""Is a pair's score the chance that it is right?"""
+"""Scales a pair's score to the chance that it is right, and measures the gap that is left."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,14 +15,14 @@ _EDGE = 1e-6
 
 
 class Verdict(NamedTuple):
-    """A predicted pair's score, and whether its aspect and opinion are exactly a gold pair's."""
+    """A verdict holds a predicted pair's score, and whether its terms are a gold pair's."""
 
     score: float
     right: bool
 
 
 class Calibration(NamedTuple):
-    """Platt scaling: a straight line from a model's log-odds to the true ones."""
+    """A calibration is Platt scaling: a straight line from a model's log-odds to the true ones."""
 
     slope: float = 1.0
     shift: float = 0.0
@@ -40,7 +40,7 @@ class Calibration(NamedTuple):
 
 
 class Calibrations(NamedTuple):
-    """A pair is likelier to be right when its aspect was given."""
+    """Found and answered pairs are scaled apart, since a given aspect makes a pair likelier."""
 
     found: Calibration = Calibration()
     answered: Calibration = Calibration()
@@ -58,7 +58,7 @@ def verdicts(gold: Review, predicted: Review) -> list[Verdict]:
 
 
 def calibration_error(judged: Sequence[Verdict]) -> float:
-    """The mean gap between score and precision, over ten equal bins weighted by their pairs."""
+    """Returns the mean gap between score and precision, over ten bins weighted by their pairs."""
     scores, right = np.array(judged, dtype=float).T
     bins = np.minimum(scores * _BINS, _BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, scores - right)).sum() / len(judged))

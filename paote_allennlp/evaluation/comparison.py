@@ -1,4 +1,4 @@
-"""Predictions beside their gold reviews: figures, mistakes, and another file's gain."""
+"""Sets predictions beside their gold reviews, for figures, mistakes and another file's gain."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -11,7 +11,7 @@ from paote_allennlp.evaluation.calibration import calibration_error, verdicts
 from paote_allennlp.evaluation.complaints import Share, shares
 from paote_allennlp.evaluation.inventions import has_pair, sentences_without_pairs
 from paote_allennlp.evaluation.mistakes import KINDS, Mistake, Sides, mistakes
-from paote_allennlp.evaluation.scoring import Counts, applies, count, count_overlap, links
+from paote_allennlp.evaluation.scoring import Counts, count, count_overlap, is_scored, links
 from paote_allennlp.files import json_text
 from paote_allennlp.files.rows import is_error_row, parse_labelled
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
@@ -22,12 +22,15 @@ _CONTEXT = 40
 
 
 class Comparison:
-    """Where the predicted aspects are the gold ones, the TOWE task is scored as well."""
+    """Scores one system's predictions against the gold reviews.
+
+    Where the predicted aspects are the gold ones, the TOWE task is scored as well.
+    """
 
     def __init__(
         self, gold: list[Review], predicted: list[Review | None], overlap: bool = False
     ) -> None:
-        """`None` stands for an error row."""
+        """In `predicted`, `None` stands for an error row."""
         both = list(zip(gold, predicted, strict=True))
         self.error_rows = predicted.count(None)
         self.aspects_as_in_gold = any(predicted) and all(
@@ -40,7 +43,7 @@ class Comparison:
             near = {"overlap": count_overlap(wanted, found)} if overlap else {}
             for task, counts in (count(wanted, found) | near | towe).items():
                 by_task[task].append(counts)
-        self._counts = {t: c for t, c in by_task.items() if applies(t, sum(c, Counts()))}
+        self._counts = {t: c for t, c in by_task.items() if is_scored(t, sum(c, Counts()))}
         if overlap and "overlap" not in self._counts:
             raise DataError("overlap is scored on triplets, but the gold data has no polarity")
 
@@ -87,7 +90,7 @@ class Comparison:
         return calibration_error(judged) if judged else None
 
     def words_per_term(self) -> dict[str, float]:
-        """The mean length of the pairs' terms. Long spans would flatter the overlap score."""
+        """Returns the mean length of the pairs' terms. Long ones flatter the overlap score."""
         return {
             name: fmean(
                 [len(s.text.split()) for r in reviews for link in links(r) for s in link if s]

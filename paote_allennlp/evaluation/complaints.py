@@ -1,4 +1,4 @@
-"""Measures of what a reader of reviews would miss, which forgive an opinion's exact boundary."""
+"""Measures what a reader of reviews would miss, and forgives an opinion's exact boundary."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from paote_allennlp.records import Pair, Review, Span
 
 @dataclass(frozen=True)
 class Share:
+    """A share counts how many items pass a test, and out of how many."""
+
     part: int = 0
     whole: int = 0
 
@@ -22,10 +24,10 @@ class Share:
 def shares(gold: Review, predicted: Review) -> dict[str, Share]:
     """Returns one review's part in each measure. Opinions that share a span count once."""
     return {
-        "complaints_heard": _heard(gold, predicted, _is_complaint),
-        "complaints_true": _true(gold, predicted, _is_complaint),
-        "requests_heard": _heard(gold, predicted, _is_request),
-        "requests_true": _true(gold, predicted, _is_request),
+        "complaints_heard": _recall(gold, predicted, _is_complaint),
+        "complaints_true": _precision(gold, predicted, _is_complaint),
+        "requests_heard": _recall(gold, predicted, _is_request),
+        "requests_true": _precision(gold, predicted, _is_request),
         "categories_right": _categories_right(gold, predicted),
     }
 
@@ -38,21 +40,23 @@ def _is_request(pair: Pair) -> bool:
     return pair.request
 
 
-def _heard(gold: Review, predicted: Review, counts: Callable[[Pair], bool]) -> Share:
-    """A gold opinion without a span is heard by any such pair in its review."""
-    wanted, found = _opinions(gold, counts), _opinions(predicted, counts)
-    return Share(sum(_meets(span, found) if span else bool(found) for span in wanted), len(wanted))
-
-
-def _true(gold: Review, predicted: Review, counts: Callable[[Pair], bool]) -> Share:
-    wanted, found = _opinions(gold, counts), _opinions(predicted, counts)
+def _recall(gold: Review, predicted: Review, is_counted: Callable[[Pair], bool]) -> Share:
+    """Counts the gold opinions found. One without a span needs only a pair of its kind."""
+    wanted, found = _opinions(gold, is_counted), _opinions(predicted, is_counted)
     return Share(
-        sum(_meets(span, wanted) if span else None in wanted for span in found), len(found)
+        sum(_overlaps_any(span, found) if span else bool(found) for span in wanted), len(wanted)
+    )
+
+
+def _precision(gold: Review, predicted: Review, is_counted: Callable[[Pair], bool]) -> Share:
+    wanted, found = _opinions(gold, is_counted), _opinions(predicted, is_counted)
+    return Share(
+        sum(_overlaps_any(span, wanted) if span else None in wanted for span in found), len(found)
     )
 
 
 def _categories_right(gold: Review, predicted: Review) -> Share:
-    """Of the predicted pairs whose opinion was also marked, those with a category marked there."""
+    """Counts the predictions on a gold opinion that have one of that opinion's categories."""
     labelled = [(p.opinion, p.category) for p in gold.pairs or () if p.opinion and p.category]
     verdicts = [
         pair.category in marked
@@ -63,9 +67,9 @@ def _categories_right(gold: Review, predicted: Review) -> Share:
     return Share(sum(verdicts), len(verdicts))
 
 
-def _opinions(review: Review, counts: Callable[[Pair], bool]) -> set[Span | None]:
-    return {pair.opinion for pair in review.pairs or () if counts(pair)}
+def _opinions(review: Review, is_counted: Callable[[Pair], bool]) -> set[Span | None]:
+    return {pair.opinion for pair in review.pairs or () if is_counted(pair)}
 
 
-def _meets(span: Span, others: set[Span | None]) -> bool:
+def _overlaps_any(span: Span, others: set[Span | None]) -> bool:
     return any(other and span.overlaps(other) for other in others)

@@ -1,4 +1,4 @@
-"""Exact-match micro F1. Terms match by position, and recall counts every gold item."""
+"""Counts exact-match micro F1. Terms match by position, and recall counts every gold item."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence, Set
@@ -36,11 +36,12 @@ class Counts:
 
 
 def links(review: Review) -> set[tuple[Span | None, Span | None]]:
+    """Returns the aspect and the opinion of each pair, without its labels."""
     return {(pair.aspect, pair.opinion) for pair in review.pairs or ()}
 
 
 def count(gold: Review, predicted: Review, aspects_given: bool = False) -> dict[str, Counts]:
-    """One review's counts for each task that its gold labels cover.
+    """Returns one review's counts for each task that its gold labels cover.
 
     With `aspects_given`, the prediction answers the gold aspects, and the one task is TOWE.
     """
@@ -58,8 +59,8 @@ def count(gold: Review, predicted: Review, aspects_given: bool = False) -> dict[
     return counts
 
 
-def applies(task: str, total: Counts) -> bool:
-    """Polarity and categories are scored only where the gold data has them."""
+def is_scored(task: str, total: Counts) -> bool:
+    """Tells whether a task is scored. Polarity and categories need gold data that has them."""
     return bool(total.gold) or task not in ("triplet", "quad", "overlap")
 
 
@@ -75,7 +76,7 @@ def _quads(review: Review) -> set[Pair]:
 
 
 def count_overlap(gold: Review, predicted: Review) -> Counts:
-    """A triplet matches one unused gold triplet of its polarity whose two sides it overlaps."""
+    """Matches each triplet to an unused gold one of its polarity whose two sides it overlaps."""
     return match_pairs(triplets(gold), triplets(predicted), is_near)
 
 
@@ -91,12 +92,12 @@ def match_pairs(
 
 
 def is_near(one: Pair, other: Pair) -> bool:
-    sides = touch(one.aspect, other.aspect) and touch(one.opinion, other.opinion)
+    sides = terms_overlap(one.aspect, other.aspect) and terms_overlap(one.opinion, other.opinion)
     return sides and one.polarity == other.polarity
 
 
-def touch(one: Span | None, other: Span | None) -> bool:
-    """Whether two terms overlap, or are both implicit."""
+def terms_overlap(one: Span | None, other: Span | None) -> bool:
+    """Tells whether two terms overlap, or are both implicit."""
     return one.overlaps(other) if one and other else one is other
 
 
@@ -111,10 +112,10 @@ class Scorer:
             self.totals[task] += counts
 
     def figures(self) -> dict[str, float]:
-        """`pair_f1`, `aspect_recall` and so on, between 0 and 1."""
+        """Returns `pair_f1`, `aspect_recall` and so on, each between 0 and 1."""
         return {
             f"{task}_{measure}": getattr(counts, measure)
             for task, counts in self.totals.items()
-            if applies(task, counts)
+            if is_scored(task, counts)
             for measure in ("precision", "recall", "f1")
         }

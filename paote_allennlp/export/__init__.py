@@ -1,1 +1,1 @@
-"""From an archive to a folder that runs without torch."""
+"""Turns an archive into a folder that runs without torch."""

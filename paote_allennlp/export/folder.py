@@ -134,7 +134,7 @@ def _write(
 def _extracted(
     extractor: BaseExtractor, reviews: Sequence[Review], like: Sequence[Review] = ()
 ) -> list[Review]:
-    """Both tasks: the reviews' pairs, and then the answers to the aspects found, or `like`'s."""
+    """Finds the reviews' pairs, and then answers the aspects that it found, or those of `like`."""
     found = list(extractor.stream(replace(review, aspects=None) for review in reviews))
     asked = (replace(r, aspects=f.aspects) for r, f in zip(reviews, like or found, strict=False))
     return [*found, *extractor.stream(asked)]

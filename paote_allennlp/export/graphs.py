@@ -19,7 +19,7 @@ _SMALL_BYTES = 1024
 
 
 class _Task(torch.nn.Module):
-    """With `aspects` the model answers, and without them it finds."""
+    """Wraps a model for tracing. Given `aspects` it answers them, and otherwise it finds pairs."""
 
     def __init__(self, model: SpanMlt | MtTsmsa, key: str, convention: int) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class _Task(torch.nn.Module):
 def write_graphs(
     model: SpanMlt | MtTsmsa, key: str, convention: int, sample: Arrays, folder: Path
 ) -> None:
-    """`sample` must have padding, and a window as long as any will be."""
+    """Writes both tasks' graphs. `sample` must have padding, and a window of the full length."""
     task = _Task(model, key, convention).eval()
     words = {name: torch.tensor(array) for name, array in sample.items()}
     whole = torch.tensor([[0, length] for length in sample["mask"].sum(1)])
@@ -64,8 +64,10 @@ def write_graphs(
 
 
 def _trace(task: _Task, inputs: dict[str, Tensor]) -> onnx.ModelProto:
-    """torch.export refuses the checks on tensors' values in AllenNLP's modules. Tracing skips
-    them, and could skip more than checks, so every export is then compared with its archive."""
+    """Traces one task, since torch.export refuses the checks on values in AllenNLP's modules.
+
+    Tracing skips those, and could skip more, so every export is then compared with its archive.
+    """
     traced = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(

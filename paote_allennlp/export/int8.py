@@ -1,4 +1,4 @@
-"""Int8 stand-ins for a model's layers, to be traced into ONNX.
+"""Replaces a model's layers by int8 stand-ins, to be traced into ONNX.
 
 Each word's vector is quantised on a scale of its own. The runtime's stock dynamic quantisation
 shares one scale across the batch, so a review's pairs would depend on its neighbours.
@@ -59,8 +59,11 @@ class Int8Embedding(nn.Module):
 
 
 class Int8Linear(nn.Module):
-    """A transformer has a few channels far larger than the rest, which would leave the others no
-    precision. As in SmoothQuant (Xiao et al., 2023), half of that range moves into the weights."""
+    """Stands in for a linear layer, and multiplies in int8.
+
+    A transformer has a few channels far larger than the rest, which would leave the others no
+    precision. As in SmoothQuant (Xiao et al., 2023), half of that range moves into the weights.
+    """
 
     def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
         super().__init__()

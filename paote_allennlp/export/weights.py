@@ -1,4 +1,4 @@
-"""The one file of weights that an export's graphs share, and that fine-tuning reads back."""
+"""Writes the one file of weights that an export's graphs share, and fine-tuning reads back."""
 
 import hashlib
 import io
@@ -14,7 +14,7 @@ _ALIGNMENT = 64
 
 
 class WeightFile:
-    """Stores equal contents once."""
+    """Appends arrays to a file, and stores equal contents once."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file

@@ -1,1 +1,1 @@
-"""From text to pairs, whichever back end does the scoring."""
+"""Takes reviews through a model, and decodes what it finds into pairs."""

@@ -1,4 +1,4 @@
-"""Batches of similar length under a budget of word pieces."""
+"""Makes batches of similar length under a budget of word pieces."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -37,7 +37,7 @@ def in_batches(
     budget: int,
     each: Mapper = map,
 ) -> Iterator[Result]:
-    """`run` over all the items, batch by batch. The results are in the items' order.
+    """Calls `run` on all the items, batch by batch. The results are in the items' order.
 
     With an executor's `map` as `each`, the work begins at once, and only reading waits for it.
     """

@@ -1,4 +1,4 @@
-"""Batched decoding of a linear-chain CRF over BIO tags, with each term's probability.
+"""Decodes batches of a linear-chain CRF over BIO tags, and gives each term its probability.
 
 Tag 0 is O. Tags 1 and 2 are B and I of the first kind of term, 3 and 4 of the second.
 """
@@ -20,14 +20,14 @@ def tag_names(kinds: int) -> list[str]:
 
 
 class Chain(NamedTuple):
-    """A CRF's transition scores, with minus infinity for those that BIO forbids."""
+    """A chain holds a CRF's transition scores, with minus infinity for those that BIO forbids."""
 
     start: Scores  # (tags,)
     transitions: Scores  # (from, to)
     end: Scores  # (tags,)
 
     def viterbi(self, emissions: Scores, mask: Mask) -> NDArray[np.int64]:
-        """(batch, words, tags) to the best tags (batch, words), with O at the padding."""
+        """Returns the best tags (batch, words) for the emissions, with O at the padding."""
         batch, words, tags = emissions.shape
         best = self.start + emissions[:, 0]
         pointers = []
@@ -42,7 +42,7 @@ class Chain(NamedTuple):
         return np.stack(path[::-1], 1) * mask
 
     def terms(self, emissions: Scores, mask: Mask) -> list[list[list[Term]]]:
-        """The best path's terms, by row and then by kind.
+        """Returns the best path's terms, by row and then by kind.
 
         A term's score is the summed probability of all the paths that hold exactly that term.
         """
@@ -73,7 +73,7 @@ class Chain(NamedTuple):
         ]
 
     def _forward_backward(self, emissions: Scores, mask: Mask) -> tuple[Scores, Scores]:
-        """(batch, words, tags) each: the log-sum of the paths up to a tag, and after it."""
+        """Returns the log-sums (batch, words, tags) of the paths up to a tag, and after it."""
         before, after = np.empty_like(emissions), np.empty_like(emissions)
         before[:, 0], after[:, -1] = self.start + emissions[:, 0], self.end
         words = emissions.shape[1]

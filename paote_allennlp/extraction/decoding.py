@@ -1,4 +1,4 @@
-"""From the findings in a review's windows to the review's terms and pairs."""
+"""Merges the findings in a review's windows into the review's terms and pairs."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -15,11 +15,11 @@ from paote_allennlp.text.windows import Window
 _STOPS = regex.compile(r"[-.,;:!?\u2013\u2014\p{Extended_Pictographic}\p{Emoji_Modifier}]*")
 
 Asked = dict[Range, list[Span]]
-"""The given aspects in one window, by the words that they touch."""
+"""This holds the given aspects in one window, by the words that they touch."""
 
 
 class _Candidate(NamedTuple):
-    """A term, or a pair with its labels. An implicit side is `None`."""
+    """A candidate is a term, or a pair with its labels. An implicit side is `None`."""
 
     score: float
     spans: tuple[Span | None, ...]
@@ -27,11 +27,12 @@ class _Candidate(NamedTuple):
 
     @property
     def position(self) -> list[tuple[int, int]]:
-        """For sorting. An implicit side stands where the other side does."""
+        """Gives the key to sort by. An implicit side stands where the other side does."""
         return [(span.start, span.end) for span in self.spans if span]
 
 
 def asked_in(windows: Sequence[Window], aspects: Iterable[Span]) -> list[Asked]:
+    """Returns, for each window, the given aspects that have words in it."""
     asked: list[Asked] = [{} for _ in windows]
     for aspect in aspects:
         index = bisect_left(windows, aspect.start + 1, key=lambda window: window.words[-1].end)
@@ -43,7 +44,7 @@ def asked_in(windows: Sequence[Window], aspects: Iterable[Span]) -> list[Asked]:
 
 
 def decode(review: Review, found: Iterable[tuple[Window, Findings]]) -> Review:
-    """Of candidates that overlap, within a window or across a seam, the best one stays."""
+    """Labels a review. Of candidates that overlap, even in different windows, the best stays."""
     aspects: list[_Candidate] = []
     opinions: list[_Candidate] = []
     links: list[_Candidate] = []
@@ -69,7 +70,7 @@ def candidate_pairs(review: Review, found: Iterable[tuple[Window, Findings]]) ->
 
 
 def decode_answers(review: Review, found: Iterable[tuple[Window, Asked, Findings]]) -> Review:
-    """The opinions of the review's given aspects, which are returned exactly as they came."""
+    """Labels a review with the opinions of its given aspects, which stay as they were given."""
     opinions: dict[Span, list[_Candidate]] = defaultdict(list)
     for window, asked, findings in found:
         for words, opinion, score, labels in findings.links:
@@ -93,7 +94,7 @@ def _links(review: Review, window: Window, findings: Findings) -> list[_Candidat
 
 
 def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, ...]:
-    """Terms in the review's own offsets, or nothing at all if one is only punctuation."""
+    """Returns the terms in the review's own offsets, or nothing if one is only punctuation."""
     spans: list[Span | None] = []
     for start, end in terms:
         if (start, end) == IMPLICIT:
@@ -147,6 +148,6 @@ def _pairs(links: Iterable[_Candidate]) -> tuple[Pair, ...]:
 
 
 def _terms(candidates: list[_Candidate], paired: list[Span | None]) -> tuple[Span, ...]:
-    """Every term of a pair, and the best of the other terms that overlap none of those."""
+    """Returns every term of a pair, and the best of the other terms that overlap none of them."""
     certain = [_Candidate(2.0, (span,)) for span in paired if span]
     return distinct([*paired, *(term.spans[0] for term in _best(certain + candidates))])

@@ -18,7 +18,7 @@ from paote_allennlp.extraction.findings import Findings, padded_ranges
 from paote_allennlp.extraction.labels import LabelClasses
 from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
 from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
-from paote_allennlp.extraction.two_stage import paired, tagged_answers
+from paote_allennlp.extraction.two_stage import tagged_answers, with_pairs
 from paote_allennlp.records import Range
 from paote_allennlp.text.pieces import WordPieces
 from paote_allennlp.text.segmenter import Segmenter
@@ -115,7 +115,7 @@ class TagBackend(_Backend):
         (emissions,) = self._run("find", inputs)
         found = self._chain(0).terms(emissions.astype(float), inputs["mask"])
         terms = [Findings(aspects, opinions) for aspects, opinions in found]
-        return paired(terms, lambda aspects: self.answer([*zip(windows, aspects, strict=True)]))
+        return with_pairs(terms, lambda aspects: self.answer([*zip(windows, aspects, strict=True)]))
 
     def answer(self, questions: list[Question]) -> Sequence[Findings]:
         marked = [(window, aspect) for window, aspects in questions for aspect in aspects]

@@ -1,4 +1,4 @@
-"""What a model finds in one window, counted in words."""
+"""Defines what a model finds in one window, counted in words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from paote_allennlp.extraction.labels import Labels
 from paote_allennlp.records import Range
 
 IMPLICIT: Range = (0, 0)
-"""The range of a side that the text leaves unsaid."""
+"""This range stands for a side that the text leaves unsaid."""
 
 
 class Term(NamedTuple):
@@ -19,7 +19,7 @@ class Term(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A pair whose terms are ranges of a window's words."""
+    """A link is a pair whose terms are ranges of a window's words."""
 
     aspect: Range
     opinion: Range
@@ -28,7 +28,7 @@ class Link(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """Candidates, which may still overlap one another."""
+    """Findings are candidates, which may still overlap one another."""
 
     aspects: Sequence[Term] = ()
     opinions: Sequence[Term] = ()

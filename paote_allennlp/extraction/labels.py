@@ -1,4 +1,4 @@
-"""The labels that a model can give a pair, beyond its two terms."""
+"""Defines the labels that a model can give a pair, beyond its two terms."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from paote_allennlp.records import Pair
 
 Labels = Mapping[str, str]
-"""The class that each head chose for a pair, by the head's name."""
+"""Labels hold the class that each head chose for a pair, by the head's name."""
 
 _YES, _NO = "yes", "no"
 
 
 class LabelHead(NamedTuple):
-    """A field of `Pair` that a model learns, if its training data has it."""
+    """A head predicts one field of `Pair`, if the training data has that field."""
 
     name: str
     is_flag: bool = False
@@ -57,13 +57,13 @@ def pair_fields(labels: Labels) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class LabelClasses:
-    """The classes that a model knows for each head, which its label logits stand for."""
+    """These are the classes that a model knows for each head, in the order of its logits."""
 
     names: Mapping[str, Sequence[str]]
 
     @cached_property
     def slices(self) -> dict[str, slice]:
-        """Where each head that has classes stands among the logits."""
+        """Tells where each head that has classes stands among the logits."""
         sizes = {head.name: len(self.names.get(head.name, ())) for head in HEADS}
         ends = zip(sizes.items(), accumulate(sizes.values()), strict=True)
         return {name: slice(end - size, end) for (name, size), end in ends if size}

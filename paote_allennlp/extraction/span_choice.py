@@ -11,12 +11,12 @@ from paote_allennlp.extraction.labels import LabelClasses
 from paote_allennlp.records import Range
 
 _NEGLIGIBLE = 0.005
-_ALONE = 0.5
-"""The score that an aspect needs where overlaps are summed, if it shares an opinion or has none."""
+_LIKELY_BY_ITSELF = 0.5
+"""Where overlaps are summed, an aspect needs this score if it shares an opinion or has none."""
 
 
 class SpanScores(NamedTuple):
-    """A span model's probabilities for a batch, with zero at the padding."""
+    """These are a span model's probabilities for a batch, with zero at the padding."""
 
     spans: NDArray[np.int64]  # (batch, spans, 2)
     term_scores: NDArray[np.float32]  # (batch, spans, 2): as an aspect, as an opinion
@@ -34,7 +34,7 @@ class _Candidate(NamedTuple):
 
 
 class SpanChooser(NamedTuple):
-    """Keeps what scores above `threshold`.
+    """Keeps the terms and pairs that score above `threshold`.
 
     A clear opinion may have no clear boundary, and then shares its probability among overlapping
     spans. With `sums_overlaps`, their sum is judged, and the likeliest of them stands for all.
@@ -54,7 +54,7 @@ class SpanChooser(NamedTuple):
             links = [link for group in groups for link in self._summed(group)]
         else:
             links = [self._link([found]) for found in _candidates(scores, self.threshold)]
-        needed = max(_ALONE, self.threshold) if self.sums_overlaps else self.threshold
+        needed = max(_LIKELY_BY_ITSELF, self.threshold) if self.sums_overlaps else self.threshold
         aspects, opinions = (_terms(scores.spans, kind, needed) for kind in scores.term_scores.T)
         return Findings(aspects, opinions, links)
 
@@ -64,7 +64,9 @@ class SpanChooser(NamedTuple):
             if _total(same_opinion) > self.threshold:
                 first, *others = sorted(_overlapping(same_opinion, "aspect"), key=_total)[::-1]
                 yield self._link(first)
-                yield from (self._link(other) for other in others if _total(other) > _ALONE)
+                yield from (
+                    self._link(other) for other in others if _total(other) > _LIKELY_BY_ITSELF
+                )
 
     def _link(self, variants: Sequence[_Candidate]) -> Link:
         """The best variant gives the terms and the score, and all of them vote on the labels."""

@@ -1,4 +1,4 @@
-"""Findings of the models that tag terms first, and then each aspect's opinions."""
+"""Builds the findings of models that tag terms first, and then each aspect's opinions."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -10,13 +10,13 @@ from paote_allennlp.extraction.labels import LabelClasses
 from paote_allennlp.records import Range
 
 Aspects = Sequence[Sequence[Range]]
-"""By window."""
+"""This lists the aspects of each window."""
 
 
-def paired(
+def with_pairs(
     terms: Sequence[Findings], answer: Callable[[Aspects], Sequence[Findings]]
 ) -> list[Findings]:
-    """The second stage. A pair's score is P(aspect) * P(opinion | aspect)."""
+    """Asks for the opinions of each aspect. A pair scores P(aspect) * P(opinion | aspect)."""
     scores = [{aspect.words: aspect.score for aspect in row.aspects} for row in terms]
     answers = answer([[*row] for row in scores])
     return [
@@ -30,7 +30,10 @@ def tagged_answers(
     tagged: Iterable[tuple[list[list[Term]], NDArray[np.float32]]],
     classes: LabelClasses,
 ) -> list[Findings]:
-    """`tagged` has each aspect's terms and label logits. An opinion's last word has its labels."""
+    """Links each aspect to the opinions that were tagged for it.
+
+    `tagged` has each aspect's terms and label logits. An opinion's last word has its labels.
+    """
     each = iter(tagged)
     return [
         Findings(

@@ -1,4 +1,4 @@
-"""Writing files and folders all or nothing, and never over other work."""
+"""Writes files and folders whole or not at all, and never over other work."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ from paote_allennlp.files.text_files import STANDARD_INPUT
 
 
 def refuse_to_overwrite(output: str | Path, *inputs: str | Path) -> None:
-    """Raises if `output` is one of the inputs, under any name."""
+    """Raises a `DataError` if `output` is one of the inputs, under any name."""
     if not os.path.isfile(output):
         return
     for source in inputs:
@@ -50,6 +50,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def sole_writer(output: Path) -> Iterator[None]:
+    """Locks an output for the block, and raises a `DataError` if another job has the lock."""
     output.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
     try:
@@ -65,7 +66,7 @@ def sole_writer(output: Path) -> Iterator[None]:
 
 
 def claim(folder: Path, job: str) -> None:
-    """A folder resumes the job that began it, and no other."""
+    """Marks a folder as one job's, and refuses a folder that holds any other work."""
     record = folder / "_JOB"
     if any(folder.glob("*")) and not (record.exists() and record.read_text() == job):
         raise DataError(f"{folder} holds other work; name a new folder")

@@ -1,11 +1,11 @@
-"""The version of what users store. Archives and records that state none are of version 1."""
+"""Refuses stored files that are too new. Those that state no version are of version 1."""
 
 from paote_allennlp.errors import DataError
 
 FORMAT = 2
-"""The newest version. It changed only the `model.json` of an export."""
+"""This is the newest version. It changed only the `model.json` of an export."""
 MARK = "paote_format"
-"""Where a later version is stated: a file in an archive, and a field in a record."""
+"""A later version is stated under this name, as a file in an archive or a field in a record."""
 
 
 def refuse_newer(what: object, version: object) -> None:

@@ -1,1 +1,1 @@
-"""Sentences, words, word pieces and windows, with offsets back to the original."""
+"""Cuts text into sentences, words, pieces and windows, with offsets back to the original."""

@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 
 LINE_END = "\r"
-"""In clean text, a line break of the original, which may be mere wrapping."""
+"""In clean text, this stands for a line break of the original, which may be mere wrapping."""
 
 _BULLETS = "\u2022\u2023\u2043\u25a0\u25aa\u25ab\u25b6\u25ba\u25cb\u25cf\u25e6\u27a2\u27a4"
 _ITEM = regex.compile(rf"[-+*\u2013\u2014\u00b7{_BULLETS}\p{{Extended_Pictographic}}]|\d\d?[.)]\D")

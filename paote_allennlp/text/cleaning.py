@@ -10,7 +10,7 @@ import regex
 from paote_allennlp.text.breaks import LINE_END
 
 BREAK = "\n"
-"""In clean text, the end of an HTML block. All white space within a line is a plain space."""
+"""In clean text, this ends an HTML block. All white space within a line is a plain space."""
 
 # Tags are listed by name, since `</s>` or `<3 it>` in a review is plain text.
 _BLOCKS = "br|p|div|li|ul|ol|hr|h[1-6]|table|tr|td|blockquote"
@@ -37,7 +37,7 @@ _PLAIN = str.maketrans(
 class CleanText(NamedTuple):
     text: str
     starts: Sequence[int]
-    """For each character, where its source begins in the original."""
+    """These tell where the source of each character begins in the original."""
     ends: Sequence[int]
 
 

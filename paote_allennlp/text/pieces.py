@@ -1,4 +1,4 @@
-"""Words to a transformer's word pieces."""
+"""Splits words into a transformer's word pieces."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -28,7 +28,7 @@ class WordPieces:
         self.of = lru_cache(maxsize=100_000)(self._split)
 
     def encode(self, words: Iterable[str]) -> tuple[list[int], list[int]]:
-        """The ids of a whole sentence, and where among them each word begins and the last ends."""
+        """Returns a sentence's ids, and where among them each word begins and the last ends."""
         ids = [*self._opening]
         bounds = [len(ids)]
         for word in words:

@@ -1,4 +1,4 @@
-"""Sentences and words, found by spaCy's rules and located in the user's own text."""
+"""Finds sentences and words by spaCy's rules, and locates them in the user's own text."""
 
 import re
 from bisect import bisect_right
@@ -32,7 +32,7 @@ _TRANSLATION = re.compile(r"\(Translated by Google\)(.*?)(?:\(Original\)|\Z)", r
 
 class Word(NamedTuple):
     form: str
-    """What the model reads: clean, with tidy letter case."""
+    """The model reads this form, which is clean and has tidy letter case."""
     start: int
     end: int
 
@@ -54,7 +54,7 @@ class Segmenter:
         return Segmenter, (self.language,)
 
     def sentences(self, review: Review) -> list[list[Word]]:
-        """Given words stay as they are, and end their sentences where their text would."""
+        """Splits a review. Given words stay as they are, and end sentences where the text would."""
         if review.tokens is None:
             found = [*self._split(review.text)]
         elif review.is_one_sentence:

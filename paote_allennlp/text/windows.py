@@ -15,7 +15,7 @@ MAX_PIECES = 128
 
 @dataclass(frozen=True)
 class Window:
-    """A sentence, part of a long one, or several short ones."""
+    """A window is a sentence, a part of a long one, or several short ones."""
 
     words: tuple[Word, ...]
     pieces: int
@@ -28,13 +28,13 @@ class Window:
         return Span.of(text, self.words[words[0]].start, self.words[words[1] - 1].end)
 
     def touched(self, span: Span) -> Range | None:
-        """The words that a span has any character in."""
+        """Returns the words that a span has any character in."""
         start = bisect_right(self.words, span.start, key=lambda word: word.end)
         end = bisect_left(self.words, span.end, key=lambda word: word.start)
         return (start, end) if start < end else None
 
     def holds(self, span: Span) -> bool:
-        """Whether the whole span is here, leaving aside white space at its edges."""
+        """Tells whether the whole span is here, leaving aside white space at its edges."""
         start = span.end - len(span.text.lstrip())
         end = span.start + len(span.text.rstrip())
         inside = self.words[0].start <= start and end <= self.words[-1].end

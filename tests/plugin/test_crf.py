@@ -5,7 +5,7 @@ import pytest
 import torch
 from allennlp.modules import ConditionalRandomField
 
-from paote_allennlp.plugin.modules.markers import moved, with_markers
+from paote_allennlp.plugin.modules.markers import marked_positions, with_markers
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, chain_of, tagged_terms
 
 
@@ -71,4 +71,7 @@ def test_an_opinion_that_overlaps_an_aspect_gets_no_tags():
 def test_markers_go_in_by_position():
     ids, marked = torch.tensor([[5, 5, 5], [6, 7, 8]]), torch.tensor([[1, 2], [0, 3]])
     assert with_markers(ids, marked, 0).tolist() == [[5, 0, 5, 0, 5], [0, 6, 7, 8, 0]]
-    assert moved(torch.tensor([[0, 1, 2]] * 2), marked).tolist() == [[0, 2, 4], [1, 2, 3]]
+    assert marked_positions(torch.tensor([[0, 1, 2]] * 2), marked).tolist() == [
+        [0, 2, 4],
+        [1, 2, 3],
+    ]

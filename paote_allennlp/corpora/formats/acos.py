@@ -1,4 +1,4 @@
-"""Cai et al. (2021): a sentence, then tab-separated quads such as `1,2 FOOD#QUALITY 2 5,6`."""
+"""Reads Cai et al. (2021): a sentence, then quads such as `1,2 FOOD#QUALITY 2 5,6` after tabs."""
 
 import re
 from collections.abc import Iterator
@@ -33,6 +33,6 @@ def _pair(tokens: Tokens, quad: str) -> Pair:
 
 
 def _span(tokens: Tokens, ends: str) -> Span | None:
-    """`-1,-1` is an implicit term, and so is the one empty span in the restaurant set."""
+    """Reads `-1,-1` as an implicit term, and likewise the restaurant set's one empty span."""
     start, end = map(int, ends.split(","))
     return None if start == end else tokens.span(start, end)

@@ -1,4 +1,4 @@
-"""Xu et al. (2020): `text####[([aspect], [opinion], 'POS')]`, with every word's index listed."""
+"""Reads Xu et al. (2020): `text####[([aspect], [opinion], 'POS')]`, listing each word's index."""
 
 import re
 from collections.abc import Iterator

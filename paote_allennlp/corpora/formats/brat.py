@@ -1,4 +1,4 @@
-"""brat's standoff format: a `.txt` and a `.ann` for each document."""
+"""Reads and writes brat's standoff format: a `.txt` and a `.ann` for each document."""
 
 import json
 import logging
@@ -16,7 +16,7 @@ from paote_allennlp.records import Review
 logger = logging.getLogger(__name__)
 
 _FIELDS = "reviews.json"
-"""Our own list of the documents that are one review each, with their fields."""
+"""In this file we list the documents that are one review each, with their fields."""
 
 
 def recognises(line: str) -> bool:
@@ -24,7 +24,7 @@ def recognises(line: str) -> bool:
 
 
 def read(path: Path) -> Iterator[Review]:
-    """One `.ann` file, or a folder of them. Each line of a document is a review."""
+    """Reads one `.ann` file, or a folder of them. Each line of a document is a review."""
     folder = path if path.is_dir() else path.parent
     listed = loads((folder / _FIELDS).read_text()) if (folder / _FIELDS).exists() else {}
     for file in sorted(path.glob("*.ann")) if path.is_dir() else [path]:
@@ -66,7 +66,7 @@ def _document(file: Path) -> Review:
 
 
 def _lines(document: Review, name: str) -> Iterator[Review]:
-    """Lines that a term or a pair joins stay together."""
+    """Splits a document into its lines, but keeps together those that a term or a pair joins."""
     groups = [[term] for term in (*(document.aspects or ()), *(document.opinions or ()))]
     groups += [pair.stated for pair in document.pairs or ()]
     if not all(groups):
@@ -117,5 +117,5 @@ def _standoff(text: str, marks: list[markup.Mark], arrows: list[markup.Arrow]) -
 
 
 def _type(label: str) -> str:
-    """brat's types hold only letters, digits, hyphens and underscores."""
+    """Escapes a label, since brat's types hold only letters, digits, hyphens and underscores."""
     return re.sub(r"[^A-Za-z0-9_-]|_(?=u[0-9a-f]{6})", lambda m: f"_u{ord(m[0]):06x}", label)

@@ -1,4 +1,4 @@
-"""Chen et al. (2020): `word<TAB>tag` lines, then `#Relations` and rows with the opinion first."""
+"""Reads Chen et al. (2020): `word<TAB>tag` lines, then `#Relations` with the opinion first."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Xu et al. (2023): like `aste`, with `[first, last]` spans, `[-1]` and a closing `####product`."""
+"""Reads Xu et al. (2023): ASTE with `[first, last]` spans, `[-1]` and a closing `####product`."""
 
 from collections.abc import Iterator
 from dataclasses import replace

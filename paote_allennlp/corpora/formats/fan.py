@@ -1,4 +1,4 @@
-r"""Fan et al. (2019): a table with one row for each aspect, and tags written as `word\B`."""
+r"""Reads Fan et al. (2019): a table with a row for each aspect, and tags written as `word\B`."""
 
 import csv
 import re
@@ -40,7 +40,7 @@ def read(path: Path) -> Iterator[Review]:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The cells of `_COLUMNS` in each row. The header tells their order and the separator."""
+    """Yields each row's cells of `_COLUMNS`. The header tells their order and the separator."""
     lines = dropwhile(lambda line: not recognises(line[1]), numbered_lines(path))
     _, header = next(lines, (0, ""))
     separator = max("\t,;", key=header.count)

@@ -1,4 +1,4 @@
-"""Our own record, one JSON object to a line."""
+"""Reads and writes our own records, one JSON object to a line."""
 
 import logging
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Label Studio: its full JSON export, and tasks with predictions to import."""
+"""Reads Label Studio's full JSON export, and writes tasks with predictions for it to import."""
 
 import json
 import logging

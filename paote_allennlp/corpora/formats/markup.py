@@ -1,4 +1,4 @@
-"""Labels as annotation tools hold them: marks on the text, and arrows between marks.
+"""Converts labels to and from an annotation tool's marks on the text and arrows between marks.
 
 A mark is `aspect` or `opinion`, and an arrow is a pair, named by its polarity. A pair with an
 implicit side is one mark, such as `opinion_alone-negative`. A category follows a further hyphen,
@@ -17,7 +17,7 @@ from paote_allennlp.records import POLARITIES, POLARITY_NAMES, Pair, Review, Spa
 
 UNITS = ("code points", "utf-16", "graphemes")
 
-_ALONE = {"opinion_alone": "opinion", "aspect_alone": "aspect", "whole_review": None}
+_ONE_SIDED = {"opinion_alone": "opinion", "aspect_alone": "aspect", "whole_review": None}
 _KINDS = {
     **dict.fromkeys(("aspect", "aspect_term", "asp", "target"), "aspect"),
     **dict.fromkeys(("opinion", "opinion_term", "op", "sentiment", "expression"), "opinion"),
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """From one mark to another, by their keys."""
+    """An arrow leads from one mark to another, and names both by their keys."""
 
     source: Any
     target: Any
@@ -43,7 +43,7 @@ class Arrow(NamedTuple):
 
 
 def marked_up(review: Review) -> tuple[list[Mark], list[Arrow]]:
-    """An arrow's keys are places in the list of marks."""
+    """Returns a review's marks and arrows. An arrow's keys are places in the list of marks."""
     marks: dict[Mark, int] = {}
 
     def mark(span: Span, label: str) -> int:
@@ -73,25 +73,28 @@ def marked_up(review: Review) -> tuple[list[Mark], list[Arrow]]:
 
 
 def labels_in(marked: Sequence[tuple[list[Mark], list[Arrow]]]) -> tuple[list[str], list[str]]:
-    """The labels that a tool must offer, for marks and for arrows."""
+    """Returns the labels that a tool must offer for marks, and those for arrows."""
     marks = [*_USUAL_MARKS, *(mark.label for found, _ in marked for mark in found)]
     arrows = [*POLARITIES, *(arrow.label for _, found in marked for arrow in found)]
     return [*dict.fromkeys(marks)], [*dict.fromkeys(arrows)]
 
 
 def is_polarity(label: str) -> bool:
-    return _plain(label) in POLARITY_NAMES
+    return _normalised(label) in POLARITY_NAMES
 
 
 def from_markup(review: Review, marks: Mapping[Any, Mark], arrows: Iterable[Arrow]) -> Review:
-    """An arrow may point either way. A mark that is only a polarity is an opinion."""
+    """Labels a review from its marks and arrows.
+
+    An arrow may point either way. A mark whose label is only a polarity is an opinion.
+    """
     terms: dict[Any, tuple[str, Span, str | None]] = {}
     pairs = []
     for key, (start, end, label) in marks.items():
         head, _, rest = label.partition("-")
-        span, name = _trimmed(review.text, start, end), _plain(label)
-        if _plain(head) in _ALONE:
-            side = _ALONE[_plain(head)]
+        span, name = _trimmed(review.text, start, end), _normalised(label)
+        if _normalised(head) in _ONE_SIDED:
+            side = _ONE_SIDED[_normalised(head)]
             stated = {side: span}
             pairs.append(_pair(stated.get("aspect"), stated.get("opinion"), rest))
             terms |= {key: (side, span, pairs[-1].polarity)} if side else {}
@@ -121,7 +124,7 @@ def from_markup(review: Review, marks: Mapping[Any, Mark], arrows: Iterable[Arro
 
 
 def offsets(text: str, unit: str) -> Sequence[int]:
-    """For each offset in `unit`, the same place in code points."""
+    """Lists, for each offset counted in `unit`, the same place in code points."""
     if unit == "graphemes":
         return [*(match.start() for match in regex.finditer(r"\X", text)), len(text)]
     wide = "\uffff" if unit == "utf-16" else "\U0010ffff"
@@ -129,7 +132,7 @@ def offsets(text: str, unit: str) -> Sequence[int]:
 
 
 def moved(mark: Mark, places: Sequence[int]) -> Mark | None:
-    """`None` if the mark does not fit the text."""
+    """Converts a mark's offsets by `places`, or returns `None` if it does not fit the text."""
     if not 0 <= mark.start < mark.end < len(places):
         return None
     return Mark(places[mark.start], places[mark.end], mark.label)
@@ -152,25 +155,25 @@ def checked_mark(
 
 
 def _squeezed(text: str) -> str:
-    """Tools drop spaces from the text that they store, and spell out its line breaks."""
+    """Removes white space, since tools drop spaces and spell out line breaks in stored text."""
     return re.sub(r"\s|\\n", "", text)
 
 
-def _plain(label: str) -> str:
+def _normalised(label: str) -> str:
     return re.sub(r"[\s-]", "_", label.strip().lower())
 
 
 def _pair(aspect: Span | None, opinion: Span | None, label: str) -> Pair:
     """Reads a label such as `negative_request-battery`. A label of another form says nothing."""
     head, _, category = label.partition("-")
-    name = _plain(head).removesuffix(_REQUEST)
+    name = _normalised(head).removesuffix(_REQUEST)
     if name != _NO_POLARITY and name not in POLARITY_NAMES:
         return Pair(aspect, opinion)
-    is_request = _plain(head).endswith(_REQUEST)
+    is_request = _normalised(head).endswith(_REQUEST)
     return Pair(aspect, opinion, POLARITY_NAMES.get(name), category or None, request=is_request)
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:
-    """A mouse easily catches the space beside a word."""
+    """Returns the span without the spaces at its edges, which a mouse easily catches."""
     whole = Span.of(text, start, end).text
     return Span.of(text, end - len(whole.lstrip()), start + len(whole.rstrip()))

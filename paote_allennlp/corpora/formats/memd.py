@@ -1,4 +1,4 @@
-"""MEMD-ABSA (Cai et al., 2023): a JSON array of sentences, whose quads count in words."""
+"""Reads MEMD-ABSA (Cai et al., 2023): a JSON array of sentences, whose quads count in words."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""OpeNER as issued for SemEval-2022 Task 10: one JSON array, with character offsets."""
+"""Reads OpeNER as issued for SemEval-2022 Task 10: one JSON array, with character offsets."""
 
 from collections.abc import Iterator
 from pathlib import Path

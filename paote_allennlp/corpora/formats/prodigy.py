@@ -1,4 +1,4 @@
-"""Prodigy's JSONL, from its spans and relations interfaces."""
+"""Reads Prodigy's JSONL, from its spans and relations interfaces."""
 
 import logging
 from collections.abc import Iterator

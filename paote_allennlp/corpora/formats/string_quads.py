@@ -1,4 +1,4 @@
-"""Quads whose terms are strings: `text####[[aspect, category, polarity, opinion]]`.
+"""Reads quads whose terms are strings: `text####[[aspect, category, polarity, opinion]]`.
 
 OATS, FSQP and Shoes-ACOSI are in this format. `NULL` is an implicit term.
 """

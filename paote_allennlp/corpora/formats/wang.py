@@ -1,4 +1,4 @@
-"""Wang et al. (2016, 2017): a folder of parallel files that mark terms but no pairs."""
+"""Reads Wang et al. (2016, 2017): a folder of parallel files that mark terms but no pairs."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The registered models."""
+"""Registers the models."""
 
 from paote_allennlp.plugin.models import baselines, spanmlt, tsmsa
 

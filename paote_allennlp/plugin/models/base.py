@@ -1,4 +1,4 @@
-"""What every model here shares: its inputs, its metric, and loading from an archive."""
+"""Defines what every model here shares: its inputs, its metric, and loading from an archive."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
@@ -17,7 +17,7 @@ from paote_allennlp.records import Range
 
 
 class Gold(NamedTuple):
-    """A batch's labels as half-open ranges of words, padded with -1."""
+    """Holds a batch's labels as half-open ranges of words, padded with -1."""
 
     aspects: Tensor  # (batch, terms, 2)
     opinions: Tensor  # (batch, terms, 2)
@@ -32,9 +32,9 @@ class PairModel(Model):
 
     default_predictor = "paote"
     needs_aspects = False
-    """True for a model that can only `answer`."""
+    """This is true for a model that can only `answer`."""
     threshold = 0.5
-    """The score that a term or a pair needs. A tagger has no use for it."""
+    """A term or a pair needs this score. A tagger has no use for it."""
     sums_overlaps = False
     calibration_lines: Tensor
 
@@ -58,11 +58,11 @@ class PairModel(Model):
         raise NotImplementedError
 
     def find(self, encoded: Any) -> list[Findings]:
-        """The terms and pairs of each window."""
+        """Returns the terms and pairs of each window."""
         raise NotImplementedError
 
     def answer(self, encoded: Any, aspects: Sequence[Sequence[Range]]) -> list[Findings]:
-        """The pairs of each window's given aspects: the TOWE task."""
+        """Returns the pairs of each window's given aspects, which is the TOWE task."""
         raise NotImplementedError
 
     def forward(

@@ -1,4 +1,4 @@
-"""The papers' simple baselines."""
+"""Builds the papers' simple baselines."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,7 +14,7 @@ from torch import Tensor
 
 from paote_allennlp.extraction.crf import tag_names
 from paote_allennlp.extraction.findings import Findings, Link, Term
-from paote_allennlp.extraction.two_stage import paired
+from paote_allennlp.extraction.two_stage import with_pairs
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.tagging import bio_tags, tagged_terms
 from paote_allennlp.records import Range
@@ -24,7 +24,13 @@ _NAMESPACE = "term_tags"
 
 @Model.register("crf_terms")
 class CrfTerms(PairModel):
-    """The `crf_tagger` of allennlp-models for terms, and the distance rule for pairs."""
+    """Tags terms with allennlp-models' `crf_tagger`, and gives each aspect its nearest opinion.
+
+    Args:
+        embedder: The text field embedder, which gives each word a vector.
+        encoder: An encoder to run over the word vectors. It is told its input size.
+        dropout: The dropout on the word vectors, before and after the encoder.
+    """
 
     def __init__(
         self,
@@ -50,7 +56,7 @@ class CrfTerms(PairModel):
         )
 
     def encode(self, words: TextFieldTensors) -> tuple[Tensor, Tensor]:
-        """Emissions and their mask."""
+        """Returns the emissions and their mask."""
         output = self.tagger(words)
         return output["logits"], output["mask"]
 
@@ -61,7 +67,7 @@ class CrfTerms(PairModel):
 
     def find(self, encoded: tuple[Tensor, Tensor]) -> list[Findings]:
         terms = [Findings(a, o) for a, o in tagged_terms(self.tagger.crf, *encoded)]
-        return paired(terms, partial(self.answer, encoded))
+        return with_pairs(terms, partial(self.answer, encoded))
 
     def answer(
         self, encoded: tuple[Tensor, Tensor], aspects: Sequence[Sequence[Range]]
@@ -81,7 +87,12 @@ def _nearest(aspect: Range, opinions: Sequence[Term]) -> Term:
 
 @Model.register("term_pipeline")
 class Pipeline(PairModel):
-    """One model finds terms, and another their opinions. They train side by side but apart."""
+    """Finds terms with one model, and their opinions with another. The two share no weights.
+
+    Args:
+        terms: The model that finds aspects and opinions, such as `crf_terms`.
+        opinions: The model that finds the opinions of a given aspect, such as `tsmsa`.
+    """
 
     def __init__(self, vocab: Vocabulary, terms: Model, opinions: Model, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -95,7 +106,7 @@ class Pipeline(PairModel):
         return self.terms.loss(encoded[0], gold) + self.opinions.loss(encoded[1], gold)
 
     def find(self, encoded: tuple[Any, Any]) -> list[Findings]:
-        return paired(self.terms.find(encoded[0]), partial(self.answer, encoded))
+        return with_pairs(self.terms.find(encoded[0]), partial(self.answer, encoded))
 
     def answer(
         self, encoded: tuple[Any, Any], aspects: Sequence[Sequence[Range]]

@@ -1,4 +1,4 @@
-"""F1 during training and evaluation, by the decoder and the scorer that prediction uses."""
+"""Measures F1 in training and evaluation, with the decoder and the scorer of prediction."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -33,7 +33,7 @@ class _Outcome(NamedTuple):
 
 @Metric.register("paote_f1")
 class ExtractionF1(Metric):
-    """A review's windows may come in any batch and to any worker, so scoring waits for the end.
+    """Scores whole reviews at the end of a pass, since their windows may come in any batch.
 
     `f1` is the figure to stop early on: that of pairs, or else of TOWE, or else the terms' mean.
     """

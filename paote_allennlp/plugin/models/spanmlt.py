@@ -1,4 +1,4 @@
-"""SpanMlt (Zhao et al., ACL 2020): score every span as a term, and the best spans as pairs."""
+"""SpanMlt (Zhao et al., ACL 2020) scores every span as a term, and the best spans as pairs."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
@@ -44,14 +44,26 @@ class Kept(NamedTuple):
 
 @Model.register("spanmlt")
 class SpanMlt(PairModel):
-    """Each component is told its input size, so a config states none.
+    """SpanMlt scores every span as a term, and the best spans as pairs.
 
-    Polarity, categories, requests and implicit terms are learnt if the training data has them.
-    `term_weight` and `pair_weight` are the paper's two lambdas. A head that has learnt nothing,
-    for want of labels or of weight, reports nothing.
+    Polarity, categories, requests and implicit terms are learnt if the training data has them. A
+    head that has learnt nothing, for want of labels or of weight, reports nothing. Each component
+    is told its input size, so a config states none.
 
-    A pair is reported if its score is above `threshold`. With `sums_overlaps`, the scores of
-    overlapping opinions are added up first, so that one whose boundary is unsure is not lost.
+    Args:
+        embedder: The text field embedder, which gives each word a vector.
+        span_extractor: The part that makes a span's vector from those of its words.
+        term_scorer: The part that scores each span as an aspect and as an opinion.
+        pruner: The part that chooses which spans go on to be paired.
+        pair_scorer: The part that scores each kept aspect with each kept opinion.
+        encoder: An encoder to run over the word vectors. It is told its input size.
+        max_span_width: The most words that a term can have.
+        dropout: The dropout on the word vectors.
+        term_weight: The weight of the loss on terms, which is the paper's first lambda.
+        pair_weight: The weight of the loss on pairs, which is the paper's second lambda.
+        threshold: The score above which a term or a pair is reported, before calibration.
+        sums_overlaps: Whether the scores of overlapping opinions are added up first, so that an
+            opinion whose boundary is unsure is not lost.
     """
 
     learnt_pairs: Tensor
@@ -155,7 +167,7 @@ class SpanMlt(PairModel):
         return self._findings(self.scores(encoded, given), aspects_given=True)
 
     def scores(self, encoded: Encoded, given: Optional[Tensor] = None) -> tuple[Tensor, ...]:
-        """The fields of `SpanScores`, for the model's own aspects or `given` (batch, kept, 2)."""
+        """Returns the fields of `SpanScores`, for its own aspects or `given` (batch, kept, 2)."""
         aspects = self._keep(encoded, ASPECT) if given is None else self._given(encoded, given)
         opinions = self._keep(encoded, OPINION, implicit=given is None)
         logits, labels, mask = self._score_pairs(encoded, aspects, opinions)
@@ -189,7 +201,7 @@ class SpanMlt(PairModel):
     def _score_pairs(
         self, encoded: Encoded, aspects: Kept, opinions: Kept
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Pair logits (batch, kept, kept), label logits (batch, kept, kept, labels), and a mask."""
+        """Returns pair logits (batch, kept, kept), label logits for each pair, and their mask."""
         outputs = self.pair_scorer(aspects.spans, opinions.spans, encoded.words)
         logits = outputs[..., 0] + aspects.priors[:, :, None] + opinions.priors[:, None]
         mask = aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]

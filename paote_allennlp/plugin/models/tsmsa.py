@@ -1,4 +1,4 @@
-"""TSMSA and MT-TSMSA (Feng et al., NAACL 2021): mark an aspect, and tag its opinions."""
+"""TSMSA and MT-TSMSA (Feng et al., NAACL 2021) mark an aspect, and tag its opinions."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,7 +14,7 @@ from torch import Tensor
 
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.findings import Findings
-from paote_allennlp.extraction.two_stage import paired, tagged_answers
+from paote_allennlp.extraction.two_stage import tagged_answers, with_pairs
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.modules.labels import label_classes, label_loss
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, tagged_terms
@@ -24,9 +24,15 @@ from paote_allennlp.records import Range
 
 @Model.register("tsmsa")
 class Tsmsa(PairModel):
-    """Reads a sentence once for each aspect, `token_budget` pieces at a time.
+    """TSMSA reads a sentence once for each given aspect, and tags that aspect's opinions.
 
     Where the data has polarity or categories, an opinion's last word is what predicts them.
+
+    Args:
+        embedder: The text field embedder, which gives each word a vector.
+        encoder: An encoder to run over the word vectors. It is told its input size.
+        dropout: The dropout on the word vectors.
+        token_budget: The most word pieces that are encoded at once, over all the marked sentences.
     """
 
     needs_aspects = True
@@ -82,13 +88,13 @@ class Tsmsa(PairModel):
         return tagged_answers(aspects, tagged, self.labels)
 
     def scores(self, words: TextFieldTensors, aspects: Tensor) -> tuple[Tensor, ...]:
-        """Emissions and label logits, with one aspect (batch, 2) marked in each row."""
+        """Returns emissions and label logits, with one aspect (batch, 2) marked in each row."""
         return self.opinion_tagger(self.word_encoder(words, aspects)[0])
 
     def _tag(
         self, words: TextFieldTensors, rows: Tensor, aspects: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Emissions, label logits and mask for each of `rows`, with its aspect marked."""
+        """Returns emissions, label logits and a mask for each of `rows`, with its aspect marked."""
         width = max(tensor.size(1) for tensors in words.values() for tensor in tensors.values())
         size = max(1, self._token_budget // (width + 2))
         parts = [
@@ -101,7 +107,11 @@ class Tsmsa(PairModel):
 
 @Model.register("mt_tsmsa")
 class MtTsmsa(Tsmsa):
-    """Adds task 0, tagging terms in the plain sentence. `term_weight` is the paper's lambda."""
+    """MT-TSMSA is TSMSA with a further task, tagging the terms, so it finds its own aspects.
+
+    Args:
+        term_weight: The weight of the loss on terms, which is the paper's lambda.
+    """
 
     needs_aspects = False
 
@@ -113,7 +123,7 @@ class MtTsmsa(Tsmsa):
     def scores(
         self, words: TextFieldTensors, aspects: Optional[Tensor] = None
     ) -> tuple[Tensor, ...]:
-        """Without aspects, the emissions of task 0."""
+        """Returns the scores of TSMSA, or without aspects the emissions for tagging terms."""
         if aspects is not None:
             return super().scores(words, aspects)
         return self.term_tagger(self.word_encoder(words)[0])[:1]
@@ -127,7 +137,7 @@ class MtTsmsa(Tsmsa):
     def find(self, encoded: TextFieldTensors) -> list[Findings]:
         (emissions,), mask = self.scores(encoded), get_text_field_mask(encoded)
         terms = [Findings(a, o) for a, o in tagged_terms(self.term_tagger.crf, emissions, mask)]
-        return paired(terms, partial(self.answer, encoded))
+        return with_pairs(terms, partial(self.answer, encoded))
 
 
 def _take(words: TextFieldTensors, rows: Tensor) -> TextFieldTensors:

@@ -1,4 +1,4 @@
-"""The parts that models are built from. Axes are named `batch, words, spans, kept, dim, tags`."""
+"""Registers the parts of models. Axes are named `batch, words, spans, kept, dim, tags`."""
 
 from paote_allennlp.plugin.modules import (
     attention,

@@ -1,4 +1,4 @@
-"""The encoder of TSMSA (Base): section 3.4 of Feng et al. (2021)."""
+"""Builds the encoder of TSMSA (Base), from section 3.4 of Feng et al. (2021)."""
 
 import torch
 from allennlp.modules import Seq2SeqEncoder
@@ -10,7 +10,17 @@ from paote_allennlp.plugin.modules.markers import all_positions
 
 @Seq2SeqEncoder.register("tsmsa_attention")
 class AttentionEncoder(Seq2SeqEncoder):
-    """Word vectors projected down and joined to position embeddings, then self-attention."""
+    """Projects word vectors down, joins position embeddings to them, and runs self-attention.
+
+    Args:
+        dim: The size of a word's vector in every layer, with its position.
+        position_dim: How much of `dim` the position takes up.
+        feedforward_dim: The hidden size of each layer's feed-forward network.
+        num_layers: The number of layers.
+        num_heads: The number of attention heads, which must divide `dim`.
+        dropout: The dropout after each feed-forward network.
+        max_positions: The number of position embeddings. Later words share the last one.
+    """
 
     def __init__(
         self,
@@ -52,7 +62,7 @@ class AttentionEncoder(Seq2SeqEncoder):
 
 
 class _Layer(nn.Module):
-    """Equations 4 to 6. Unlike a stock transformer layer, it has one residual sum and one norm."""
+    """Follows equations 4 to 6. Unlike a stock layer, it has one residual sum and one norm."""
 
     def __init__(self, dim: int, feedforward_dim: int, num_heads: int, dropout: float) -> None:
         super().__init__()

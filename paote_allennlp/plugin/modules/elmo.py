@@ -1,4 +1,4 @@
-"""ELMo without its memory of earlier batches, and with its files in the archive."""
+"""Adapts AllenNLP's ELMo embedder."""
 
 import shutil
 from threading import Lock
@@ -16,6 +16,13 @@ _STATE_LOCK = Lock()  # ELMo keeps its state on the module, so threads must take
 
 @TokenEmbedder.register("stateless_elmo")
 class StatelessElmo(ElmoTokenEmbedder):
+    """Embeds words with ELMo, forgets earlier batches, and keeps ELMo's files in the archive.
+
+    Args:
+        options_file: The path or address of ELMo's JSON options.
+        weight_file: The path or address of ELMo's HDF5 weights.
+    """
+
     def __init__(
         self,
         options_file: str,

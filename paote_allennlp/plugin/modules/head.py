@@ -1,4 +1,4 @@
-"""The feed-forward network with a linear output that every scorer uses."""
+"""Defines the feed-forward network with a linear output that every scorer uses."""
 
 import torch
 from allennlp.common import Lazy

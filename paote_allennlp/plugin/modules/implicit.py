@@ -1,4 +1,4 @@
-"""The stand-in for an aspect or an opinion that the text leaves unsaid."""
+"""Stands in for an aspect or an opinion that the text leaves unsaid."""
 
 import torch
 from allennlp.nn.util import masked_mean
@@ -9,7 +9,7 @@ from paote_allennlp.plugin.modules.spans import Spans
 
 
 class ImplicitSpan(torch.nn.Module):
-    """One more candidate for each sentence: an empty range, whose vector sums up the sentence."""
+    """Adds a candidate to each sentence: an empty range, whose vector sums up the sentence."""
 
     def __init__(self, word_dim: int, span_dim: int) -> None:
         super().__init__()

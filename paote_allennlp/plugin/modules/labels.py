@@ -1,4 +1,4 @@
-"""The label heads' classes in a vocabulary, and their loss."""
+"""Reads the label heads' classes from a vocabulary, and computes their loss."""
 
 from allennlp.data import Vocabulary
 from torch import Tensor

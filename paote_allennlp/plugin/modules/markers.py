@@ -1,21 +1,21 @@
-"""Markers around an aspect, inserted by position."""
+"""Inserts markers around an aspect, by position."""
 
 import torch
 from torch import Tensor
 
 
-def moved(positions: Tensor, marked: Tensor) -> Tensor:
-    """Where positions (batch, n) stand with a marker at each end of `marked` (batch, 2)."""
+def marked_positions(positions: Tensor, marked: Tensor) -> Tensor:
+    """Returns where positions (batch, n) stand with a marker at each end of `marked` (batch, 2)."""
     return positions + (positions[..., None] >= marked[:, None]).sum(-1)
 
 
 def with_markers(values: Tensor, marked: Tensor, marker: Tensor | int) -> Tensor:
-    """(batch, length, ...) to (batch, length + 2, ...)."""
+    """Lengthens (batch, length, ...) by two, with a marker at each end of `marked` (batch, 2)."""
     batch, length, *rest = values.shape
     longer = values.new_empty(batch, length + 2, *rest)
     longer[:] = marker
     rows = torch.arange(batch, device=values.device)[:, None]
-    longer[rows, moved(all_positions(values), marked)] = values
+    longer[rows, marked_positions(all_positions(values), marked)] = values
     return longer
 
 

@@ -1,4 +1,4 @@
-"""Does an opinion belong to an aspect?"""
+"""Scores whether an opinion belongs to an aspect."""
 
 import torch
 from allennlp.common import Lazy, Registrable
@@ -15,27 +15,35 @@ _DISTANCE_BOUNDS = (-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31)
 
 class PairScorer(torch.nn.Module, Registrable):
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
-        """(batch, kept aspects, kept opinions, outputs): the pair's logit, then its labels'."""
+        """Returns (batch, kept, kept, outputs), with each pair's logit and then its labels'."""
         raise NotImplementedError
 
 
 @PairScorer.register("product")
 class ProductPairScorer(PairScorer):
-    """The paper's equation 14: both spans and their product."""
+    """Scores a pair from both spans and their product, as in the paper's equation 14.
+
+    Args:
+        feedforward: The hidden layers of the scoring network, which are told their input size.
+    """
 
     def __init__(self, input_dim: int, outputs: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
         self.head = Head(feedforward, 3 * input_dim, outputs)
 
     def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
-        return self.head(torch.cat(_both(aspects.vectors, opinions.vectors), -1))
+        return self.head(torch.cat(_spans_and_product(aspects.vectors, opinions.vectors), -1))
 
 
 @PairScorer.register("context")
 class ContextPairScorer(PairScorer):
-    """Adds the words between the spans and their signed distance.
+    """Scores a pair from both spans, their product, the words between and their signed distance.
 
-    Spans and words are first projected to `dim`, which keeps the grid of pairs small.
+    Args:
+        feedforward: The hidden layers of the scoring network, which are told their input size.
+        dim: The size to which spans and words are first projected, which keeps the grid of pairs
+            small.
+        distance_dim: The size of the embedding of the distance.
     """
 
     def __init__(
@@ -65,21 +73,21 @@ class ContextPairScorer(PairScorer):
         # (batch, kept, kept, dim) each
         with mixed_precision(words.device):
             features = (
-                *_both(self.aspect(aspects.vectors), self.opinion(opinions.vectors)),
+                *_spans_and_product(self.aspect(aspects.vectors), self.opinion(opinions.vectors)),
                 range_max(self.word(words), gap_start, gap_end),
                 self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
             )
         return self.head(torch.cat(features, -1))
 
 
-def _both(aspects: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _spans_and_product(aspects: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     aspects, opinions = aspects[:, :, None], opinions[:, None]
     product = aspects * opinions
     return aspects.expand_as(product), opinions.expand_as(product), product
 
 
 def range_max(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-    """The max-pool of each half-open range of words, or zero for an empty one.
+    """Returns the max-pool of each half-open range of words, or zero for an empty one.
 
     A range is the union of two runs whose length is a power of two. Pooling those runs once avoids
     a tensor with an axis for the words of every pair.

@@ -1,4 +1,4 @@
-"""Which spans go on to be paired?"""
+"""Chooses which spans go on to be paired."""
 
 import math
 from typing import Any
@@ -10,11 +10,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from paote_allennlp.plugin.modules.head import Head
-from paote_allennlp.plugin.modules.term_scorers import RARE, binary_loss
+from paote_allennlp.plugin.modules.term_scorers import START_LOGIT, binary_loss
 
 
 class Pruner(torch.nn.Module, Registrable):
-    """Keeps `spans_per_word` for each word of the sentence itself, and at least `min_spans`."""
+    """Keeps the best spans of each sentence, in proportion to its length.
+
+    Args:
+        spans_per_word: How many aspects, and how many opinions, are kept for each word.
+        min_spans: The fewest that are kept, however short the sentence.
+    """
 
     def __init__(self, spans_per_word: float, min_spans: int) -> None:
         super().__init__()
@@ -22,15 +27,15 @@ class Pruner(torch.nn.Module, Registrable):
         self._min_spans = min_spans
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
-        """(batch, spans, 2): priors as aspect and opinion, which rank and add to pair logits."""
+        """Returns (batch, spans, 2) priors as aspect and opinion, to rank by and add to logits."""
         raise NotImplementedError
 
     def loss(self, priors: Tensor, is_paired: Tensor) -> Tensor:
-        """(batch, spans), for a pruner with weights. `is_paired` marks the spans of gold pairs."""
+        """Returns a loss (batch, spans) on the priors. `is_paired` marks the gold pairs' spans."""
         return torch.zeros_like(priors[..., 0])
 
     def best(self, ranks: Tensor, span_mask: Tensor, word_mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Indices (batch, kept) of the highest ranks, and the mask of each sentence's own share."""
+        """Returns the indices (batch, kept) of the best ranks, and a mask of each row's share."""
         ranks = ranks.masked_fill(~span_mask, -torch.inf)
         shares = self._shares(ranks, word_mask).clamp(min=self._min_spans)
         # Sizes stay tensors, so that an export does not take them for constants.
@@ -44,7 +49,7 @@ class Pruner(torch.nn.Module, Registrable):
 
 @Pruner.register("terms")
 class TermPruner(Pruner):
-    """The likeliest aspects and the likeliest opinions, by their log-probabilities."""
+    """Keeps the likeliest aspects and the likeliest opinions, as the term scorer ranks them."""
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
         return functional.logsigmoid(term_log_odds)
@@ -52,9 +57,12 @@ class TermPruner(Pruner):
 
 @Pruner.register("likely_terms")
 class LikelyTermPruner(TermPruner):
-    """Keeps every term whose chance is above `min_chance`, so a long list loses no item.
+    """Keeps every term that is likely enough, so that a long list loses no item.
 
-    `spans_per_word` is only a ceiling, for a model that has not learnt yet.
+    Args:
+        min_chance: The probability above which a term is kept.
+        spans_per_word: The most that are kept for each word, which matters before the model has
+            learnt.
     """
 
     def __init__(self, min_chance: float, min_spans: int, spans_per_word: float = 1.0) -> None:
@@ -68,7 +76,11 @@ class LikelyTermPruner(TermPruner):
 
 @Pruner.register("relation")
 class RelationPruner(Pruner):
-    """The paper's equation 13: a network of its own scores whether a span is in any pair."""
+    """Keeps the spans that a network of its own finds likeliest to be in a pair (equation 13).
+
+    Args:
+        feedforward: The hidden layers of the scoring network, which are told their input size.
+    """
 
     def __init__(
         self, input_dim: int, feedforward: Lazy[FeedForward], spans_per_word: float, min_spans: int
@@ -77,8 +89,8 @@ class RelationPruner(Pruner):
         self.head = Head(feedforward, input_dim, 1)
 
     def forward(self, spans: Tensor, term_log_odds: Tensor) -> Tensor:
-        return (self.head(spans) + RARE).expand(-1, -1, 2)
+        return (self.head(spans) + START_LOGIT).expand(-1, -1, 2)
 
     def loss(self, priors: Tensor, is_paired: Tensor) -> Tensor:
-        """Training keeps the gold spans anyway, so the pair loss alone would not rank them high."""
+        """Teaches the ranking, which the pair loss would not, since training keeps gold spans."""
         return binary_loss(priors[..., 0], is_paired)

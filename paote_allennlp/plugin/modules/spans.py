@@ -1,4 +1,4 @@
-"""Candidate spans and their vectors."""
+"""Lists candidate spans, and makes their vectors."""
 
 from typing import NamedTuple, Optional
 
@@ -20,7 +20,7 @@ class Spans(NamedTuple):
     def extract(
         cls, extractor: SpanExtractor, words: Tensor, word_mask: Tensor, ranges: Tensor
     ) -> "Spans":
-        """A range that is negative, or runs past its own sentence, is padding."""
+        """Makes the spans' vectors. A range that is negative or past its sentence is padding."""
         mask = (ranges[..., 0] >= 0) & (ranges[..., 1] <= word_mask.sum(1, keepdim=True))
         # AllenNLP's spans include their end. This is the one place that knows.
         inclusive = (ranges - ranges.new_tensor([0, 1])) * mask[..., None]
@@ -32,7 +32,7 @@ class Spans(NamedTuple):
 
 
 def all_ranges(word_mask: Tensor, max_width: int) -> Tensor:
-    """(batch, spans, 2): every run of up to `max_width` words in the padded length."""
+    """Returns every run of up to `max_width` words in the padded length, as (batch, spans, 2)."""
     batch, words = word_mask.shape
     starts = torch.arange(words, device=word_mask.device)[:, None]
     ends = starts + torch.arange(1, max_width + 1, device=word_mask.device)
@@ -41,7 +41,11 @@ def all_ranges(word_mask: Tensor, max_width: int) -> Tensor:
 
 @SpanExtractor.register("joined")
 class JoinedSpanExtractor(SpanExtractor):
-    """Several extractors' vectors, end to end."""
+    """Joins the vectors of several extractors end to end.
+
+    Args:
+        extractors: The extractors to join. Each is told its input size.
+    """
 
     def __init__(self, input_dim: int, extractors: list[Lazy[SpanExtractor]]) -> None:
         super().__init__()
@@ -67,9 +71,13 @@ class JoinedSpanExtractor(SpanExtractor):
 
 @SpanExtractor.register("summed_endpoints")
 class SummedEndpointExtractor(SpanExtractor):
-    """Adds up `dim` features of a span's first word, of its last word and of its width.
+    """Adds up features of a span's first word, of its last word and of its width.
 
     The words are projected before spans are made of them, so a span costs next to nothing.
+
+    Args:
+        dim: The size of a span's vector.
+        widths: The number of width embeddings. Wider spans share the last one.
     """
 
     def __init__(self, input_dim: int, dim: int, widths: int = 10) -> None:

@@ -1,4 +1,4 @@
-"""BIO tagging with AllenNLP's CRF."""
+"""Tags terms as B, I and O with AllenNLP's CRF."""
 
 import torch
 from allennlp.modules.conditional_random_field.conditional_random_field import (
@@ -15,7 +15,7 @@ _IMPOSSIBLE = 1e4
 
 
 class ParallelCrf(ConditionalRandomField):
-    """The stock likelihood without its loop over the words, whose tiny steps starve a GPU."""
+    """Computes the stock likelihood without its loop over words, whose tiny steps starve a GPU."""
 
     def _input_likelihood(self, logits: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
         # (batch, words, from, to): each word's step. The padding's stays where it is.
@@ -38,7 +38,7 @@ class ParallelCrf(ConditionalRandomField):
 
 
 class Tagger(torch.nn.Module):
-    """A projection to tags, and a CRF over them."""
+    """Projects words to tags, and holds a CRF over them."""
 
     def __init__(self, input_dim: int, kinds: int, labels: int = 0) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class Tagger(torch.nn.Module):
             torch.nn.init.zeros_(scores)
 
     def forward(self, words: Tensor) -> tuple[Tensor, Tensor]:
-        """Emissions (batch, words, tags), and each word's label logits (batch, words, labels)."""
+        """Returns emissions (batch, words, tags) and label logits (batch, words, labels)."""
         outputs = self.projection(words)
         return outputs[..., : self.crf.num_tags], outputs[..., self.crf.num_tags :]
 
@@ -68,12 +68,12 @@ def chain_of(crf: ConditionalRandomField) -> Chain:
 def tagged_terms(
     crf: ConditionalRandomField, emissions: Tensor, mask: Tensor
 ) -> list[list[list[Term]]]:
-    """The best terms, by row and then by kind."""
+    """Returns the best terms, by row and then by kind."""
     return chain_of(crf).terms(emissions.double().numpy(force=True), mask.numpy(force=True))
 
 
 def bio_tags(words: int, *kinds: Tensor) -> Tensor:
-    """Tags (batch, words) from each kind's ranges (batch, terms, 2), which are padded with -1.
+    """Makes tags (batch, words) from each kind's ranges (batch, terms, 2), padded with -1.
 
     One sequence cannot hold overlapping terms, so a term that overlaps an earlier kind is left out.
     """

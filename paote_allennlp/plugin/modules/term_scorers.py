@@ -1,4 +1,4 @@
-"""Is a span an aspect, an opinion, or neither?"""
+"""Scores whether a span is an aspect, an opinion, or neither."""
 
 import torch
 from allennlp.common import Lazy, Registrable
@@ -9,31 +9,35 @@ from torch.nn import functional
 from paote_allennlp.plugin.modules.head import Head
 
 ASPECT, OPINION = 0, 1
-RARE = -4.0  # The starting logit: few spans are terms.
+START_LOGIT = -4.0  # Few spans are terms.
 
 
 class TermScorer(torch.nn.Module, Registrable):
     """`forward` takes span vectors to (batch, spans, classes), which the other methods read."""
 
     def log_odds(self, outputs: Tensor) -> Tensor:
-        """(batch, spans, 2): of being an aspect, and of being an opinion."""
+        """Returns the log-odds (batch, spans, 2) of being an aspect, and of being an opinion."""
         raise NotImplementedError
 
     def loss(self, outputs: Tensor, gold: Tensor) -> Tensor:
-        """(batch, spans), where `gold` holds chances and is shaped like the log-odds."""
+        """Returns a loss (batch, spans). `gold` holds chances, shaped like the log-odds."""
         raise NotImplementedError
 
 
 @TermScorer.register("sigmoid")
 class SigmoidTermScorer(TermScorer):
-    """Two separate questions, so a span may be both."""
+    """Scores a span as an aspect and as an opinion separately, so that it may be both.
+
+    Args:
+        feedforward: The hidden layers of the scoring network, which are told their input size.
+    """
 
     def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
         self.head = Head(feedforward, input_dim, 2)
 
     def forward(self, spans: Tensor) -> Tensor:
-        return self.head(spans) + RARE
+        return self.head(spans) + START_LOGIT
 
     def log_odds(self, outputs: Tensor) -> Tensor:
         return outputs
@@ -44,14 +48,20 @@ class SigmoidTermScorer(TermScorer):
 
 @TermScorer.register("softmax")
 class SoftmaxTermScorer(TermScorer):
-    """The paper's three classes. A span that is labelled as both counts as an aspect."""
+    """Chooses among aspect, opinion and neither, as the paper does.
+
+    A span that is labelled as both an aspect and an opinion counts as an aspect.
+
+    Args:
+        feedforward: The hidden layers of the scoring network, which are told their input size.
+    """
 
     def __init__(self, input_dim: int, feedforward: Lazy[FeedForward]) -> None:
         super().__init__()
         self.head = Head(feedforward, input_dim, 3)
 
     def forward(self, spans: Tensor) -> Tensor:
-        return self.head(spans) + spans.new_tensor([RARE, RARE, 0.0])
+        return self.head(spans) + spans.new_tensor([START_LOGIT, START_LOGIT, 0.0])
 
     def log_odds(self, outputs: Tensor) -> Tensor:
         aspect, opinion, neither = outputs.unbind(-1)

@@ -1,4 +1,4 @@
-"""A pretrained transformer that gives one vector for each word."""
+"""Gets one vector for each word from a pretrained transformer."""
 
 from typing import Optional
 
@@ -13,17 +13,22 @@ from paote_allennlp.plugin.data.fields import CONVENTION_NAMESPACE, namespace_id
 from paote_allennlp.plugin.encoder_files import encoder_files, restoring
 from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
-from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
+from paote_allennlp.plugin.modules.markers import all_positions, marked_positions, with_markers
 
 
 @TokenEmbedder.register("transformer_words")
 class TransformerWordsEmbedder(TokenEmbedder):
-    """A word is its first piece. The transformer runs in bf16 where that is native.
+    """Embeds each word as its first piece in a pretrained transformer, in bf16 where that is
+    native.
 
-    `train_embeddings: false` freezes the table of word pieces, a third of a base model's weights.
-    `mask_share` hides that share of the pieces in training, so that the context must tell.
-    `use_dropout: false` turns the transformer's dropout off, which saves a CPU a fifth of its time.
     Where the training data has several conventions, each has a vector that is added to every piece.
+
+    Args:
+        model_name: The transformer's name on the Hugging Face Hub, or its folder.
+        train_parameters: Whether the transformer's weights are trained.
+        train_embeddings: Whether the table of word pieces is trained too. It is a third of a base
+            model's weights.
+        mask_share: The share of pieces that is hidden in training, so that the context must tell.
     """
 
     def __init__(
@@ -75,7 +80,7 @@ class TransformerWordsEmbedder(TokenEmbedder):
         convention: Tensor,
         marked: Optional[Tensor] = None,
     ) -> Tensor:
-        """(batch, words, dim). `marked` (batch, 2) is a range of words to draw attention to."""
+        """Returns (batch, words, dim). `marked` (batch, 2) is a range of words to point out."""
         firsts = word_bounds[:, :-1]
         if self.training and self._mask_share:
             hidden = torch.rand_like(piece_ids, dtype=torch.float) < self._mask_share
@@ -96,12 +101,12 @@ class TransformerWordsEmbedder(TokenEmbedder):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The tokenizer's separator stands on each side of the marked pieces."""
         pieces = self.transformer.get_input_embeddings()(with_markers(ids, marked, self._marker_id))
-        return pieces, with_markers(mask, marked, True), moved(firsts, marked)
+        return pieces, with_markers(mask, marked, True), marked_positions(firsts, marked)
 
 
 @TokenEmbedder.register("target_fused_words")
 class TargetFusedEmbedder(TransformerWordsEmbedder):
-    """A baseline without markers: the aspect's mean embedding is added to that of every piece."""
+    """Points out an aspect without markers, by adding its mean embedding to every piece."""
 
     def _mark(
         self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor

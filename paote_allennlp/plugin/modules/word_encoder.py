@@ -1,4 +1,4 @@
-"""An embedder and an optional encoder, from indexed words to their vectors in context."""
+"""Runs an embedder and an optional encoder, from indexed words to their vectors in context."""
 
 from typing import Optional
 
@@ -11,12 +11,12 @@ from allennlp.nn.util import get_text_field_mask
 from torch import Tensor
 
 from paote_allennlp.plugin.modules.indexing import select
-from paote_allennlp.plugin.modules.markers import all_positions, moved, with_markers
+from paote_allennlp.plugin.modules.markers import all_positions, marked_positions, with_markers
 from paote_allennlp.plugin.modules.transformer import TransformerWordsEmbedder
 
 
 class WordEncoder(torch.nn.Module):
-    """The encoder is told its input size, so a config need not know the embedder's."""
+    """Encodes words. The encoder is told its input size, so a config need not state it."""
 
     def __init__(
         self, embedder: TextFieldEmbedder, encoder: Optional[Lazy[Seq2SeqEncoder]], dropout: float
@@ -31,14 +31,14 @@ class WordEncoder(torch.nn.Module):
             self.output_dim = self.encoder.get_output_dim()
 
     def forward(self, words: TextFieldTensors) -> tuple[Tensor, Tensor]:
-        """Vectors (batch, words, dim) and their mask (batch, words)."""
+        """Returns vectors (batch, words, dim) and their mask (batch, words)."""
         mask = get_text_field_mask(words)
         vectors = self.dropout(self.embedder(words))
         return self.encoder(vectors, mask) if self.encoder else vectors, mask
 
 
 class MarkingWordEncoder(WordEncoder):
-    """Can mark an aspect: among a transformer's pieces, and in the encoder's input."""
+    """Encodes words with an aspect marked, among a transformer's pieces and for the encoder."""
 
     def __init__(
         self, embedder: TextFieldEmbedder, encoder: Optional[Lazy[Seq2SeqEncoder]], dropout: float
@@ -62,5 +62,5 @@ class MarkingWordEncoder(WordEncoder):
         vectors = self.dropout(self.embedder(words, marked=marked))
         if self.encoder:
             longer = with_markers(vectors, marked, self.marker), with_markers(mask, marked, True)
-            vectors = select(self.encoder(*longer), moved(all_positions(mask), marked))
+            vectors = select(self.encoder(*longer), marked_positions(all_positions(mask), marked))
         return vectors, mask

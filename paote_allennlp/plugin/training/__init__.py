@@ -1,4 +1,4 @@
-"""Components for the stock trainer."""
+"""Registers components for the stock trainer."""
 
 from paote_allennlp.plugin.training import calibration, checkpointer, fine_tuning, speed
 

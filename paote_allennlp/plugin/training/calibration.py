@@ -1,4 +1,4 @@
-"""Fitting a model's scores to how often it is right on the dev split."""
+"""Fits a model's scores to how often it is right on the dev split."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ _BOUNDS = ((0.05, 5.0), (-10.0, 10.0))
 
 
 def fit(judged: Sequence[Verdict]) -> Calibration:
-    """Maximum likelihood. A normal prior keeps a small dev split from moving the scores far."""
+    """Fits by maximum likelihood. A normal prior keeps a small dev split from moving scores far."""
     if not judged:
         return Calibration()
     scores, right = np.array(judged, dtype=float).T

@@ -1,4 +1,4 @@
-"""Checkpoints that survive a kill at any moment."""
+"""Saves checkpoints that survive a kill at any moment."""
 
 from pathlib import Path
 from typing import Optional
@@ -12,6 +12,8 @@ from paote_allennlp.files.saving import atomic
 
 @Checkpointer.register("atomic")
 class AtomicCheckpointer(Checkpointer):
+    """Saves each checkpoint whole or not at all, so that a killed run can always be recovered."""
+
     def save_checkpoint(self, trainer: Trainer) -> None:
         """Writes the files whole, and the stock method then leaves them be.
 
@@ -30,7 +32,7 @@ class AtomicCheckpointer(Checkpointer):
         super().save_checkpoint(trainer)
 
     def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
-        """The trainer writes `best.th` after the checkpoint, and a kill may come between."""
+        """Loads a checkpoint, and rewrites `best.th` in case a kill came between the two."""
         state = super().load_checkpoint()
         if state is None:
             return None

@@ -1,4 +1,4 @@
-"""Savings on every training step."""
+"""Saves time on every training step."""
 
 from collections.abc import Iterable
 from typing import Any, Optional
@@ -13,7 +13,14 @@ from paote_allennlp.plugin.hardware import keep_freed_memory
 
 @Optimizer.register("fused_adamw")
 class FusedAdamW(Optimizer, torch.optim.AdamW):
-    """AdamW in one pass over the weights. Without weight decay, it is Adam."""
+    """Runs AdamW in one pass over the weights. Without weight decay, it is Adam.
+
+    Args:
+        lr: The learning rate.
+        parameter_groups: Pairs of name patterns and settings, for weights that need settings of
+            their own.
+        weight_decay: The strength of the weight decay.
+    """
 
     def __init__(
         self,
@@ -28,9 +35,12 @@ class FusedAdamW(Optimizer, torch.optim.AdamW):
 
 @MovingAverage.register("fused_exponential")
 class FusedMovingAverage(MovingAverage):
-    """The stock exponential average, in one pass over the weights that train.
+    """Keeps an exponential average of the weights that train, in one pass over them.
 
-    A recovered stock one follows copies of the weights, and so never again touches the model.
+    Unlike the stock average, it still follows the model's weights after a run is recovered.
+
+    Args:
+        decay: The share of the average that each step keeps. It is lower in the first steps.
     """
 
     def __init__(self, parameters: Iterable[NamedParameter], decay: float) -> None:
@@ -52,6 +62,8 @@ class FusedMovingAverage(MovingAverage):
 
 @TrainerCallback.register("keep_freed_memory")
 class KeepFreedMemory(TrainerCallback):
+    """Makes glibc keep the memory of freed tensors, which saves fetching it again at each step."""
+
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
