@@ -6,7 +6,7 @@ INSTALLED := .venv/.installed
 QUICKSTART := runs/quickstart
 ENCODERS := runs/post_trained
 
-.PHONY: install quickstart test lint papers post-trained
+.PHONY: install quickstart quick test lint reference papers post-trained
 .DELETE_ON_ERROR:
 
 install: $(INSTALLED)
@@ -18,6 +18,11 @@ $(INSTALLED): setup.cfg constraints.txt
 	$(BIN)/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
 	touch $@
 
+# Outside a terminal, each redrawing of a progress bar would stay in the output.
+ifeq ($(and $(MAKE_TERMOUT),$(MAKE_TERMERR)),)
+quickstart: export TQDM_DISABLE := 1
+quickstart: export HF_HUB_DISABLE_PROGRESS_BARS := 1
+endif
 quickstart: export ALLENNLP_LOG_LEVEL := WARNING
 quickstart: install
 	$(BIN)/paote extract examples/reviews.jsonl | $(BIN)/python examples/show_pairs.py
@@ -29,6 +34,9 @@ quickstart: install
 $(QUICKSTART)/model.tar.gz: | install
 	PAOTE_DATASET= PAOTE_ENCODER= PAOTE_LANGUAGE= $(BIN)/allennlp train training_config/spanmlt_small.jsonnet -s $(QUICKSTART) --force
 
+quick: install
+	$(BIN)/pytest -q -n 2 --dist worksteal -m 'not slow'
+
 test: install
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
@@ -37,6 +45,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: install
+	$(BIN)/python -m scripts.reference
 
 papers: post-trained
 	$(BIN)/python -m benchmarks.run benchmarks/papers.txt; status=$$?; \
