@@ -1,1 +1,1 @@
-"""Ways to train that take several steps, as plain functions."""
+"""Each job that takes several steps is a plain function here."""

@@ -1,1 +1,1 @@
-"""Pros and cons at a glance, from extracted reviews."""
+"""A report ranks the pros, the cons and the requests of extracted reviews."""

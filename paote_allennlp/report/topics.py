@@ -5,9 +5,11 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from functools import lru_cache
 from pathlib import Path
 
+from pluralizer import Pluralizer
 from pydantic import BaseModel, ValidationError
 
 from paote_allennlp.errors import DataError
@@ -17,7 +19,7 @@ from paote_allennlp.text.cleaning import clean
 logger = logging.getLogger(__name__)
 
 UNSTATED = ""
-"""The topic of opinions that name no aspect, or only a pronoun."""
+"""This is the topic of opinions that name no aspect, or only a pronoun."""
 
 _DETERMINERS = re.compile(r"^((the|an?|my|our|your|his|her|its|their|this|these|those) )+")
 _PRONOUNS = re.compile(
@@ -37,14 +39,16 @@ _VERBS = {
     },
     **{"tasted": "taste", "tasting": "taste", "priced": "price", "pricing": "price"},
 }
-_PLURALS = {"s$": "", "ies$": "y", "(?<=[sxzho])es$": "", "(?<=[al])ves$": "f", "ives$": "ife"}
+_PLURALIZER = Pluralizer()
+_PLURALIZER.add_singular_rule(re.compile("lens(es)?$"), "lens")
+# In a review, these seldom mean several of their singular.
 _NOT_PLURALS = re.compile(
-    r"ss$|(^|\W)(glasses|shorts|goods|news|windows|ios|greens|sweets|flats|tights|spirits|dates)$"
+    r"\b(glasses|shorts|goods|windows|greens|sweets|flats|tights|spirits|dates|media)$"
 )
 
 
 class TopicEdits(BaseModel, extra="forbid"):
-    """A user's own file. Each topic lists the wordings, or the whole topics, that it gathers."""
+    """Holds a user's changes. Each topic lists the wordings, or whole topics, that it gathers."""
 
     topics: dict[str, list[str]] = {}
     hide: list[str] = []
@@ -59,53 +63,54 @@ class TopicEdits(BaseModel, extra="forbid"):
 
 
 def folded(text: str) -> str:
+    """Gives a text in lower case, with single spaces and without markup."""
     return " ".join(unicodedata.normalize("NFKC", clean(text).text).lower().split())
 
 
 def wording(aspect: str) -> str:
+    """Gives an aspect's words, folded and without a determiner. A pronoun gives `UNSTATED`."""
     words = _DETERMINERS.sub("", folded(aspect).strip("\"'*()[] "))
     return UNSTATED if _PRONOUNS.fullmatch(words) else words
 
 
-def group(counts: Mapping[str, int], edits: TopicEdits) -> dict[str, str]:
-    """Each wording's topic, which is named by its commonest one. Hidden wordings are left out."""
-    present: Counter[str] = Counter()
-    for words, count in counts.items():
-        present[_key(words)] += count
+def group(counts: Mapping[str, int], topic_edits: TopicEdits) -> dict[str, str]:
+    """Maps each wording that is not hidden to its topic, which its commonest wording names."""
+    present = {*map(_key, counts)}
     members = defaultdict(list)
     for words, _ in Counter(dict(sorted(counts.items()))).most_common():
         members[_root(words, present)].append(words)
     named = {words: wordings[0] for wordings in members.values() for words in wordings}
 
     chosen: dict[str, str] = {}
-    for topic, listed in edits.topics.items():
+    for topic, listed in topic_edits.topics.items():
         for words in {*map(wording, listed)} | ({wording(topic)} & counts.keys()):
             if chosen.setdefault(words, topic) != topic:
                 raise DataError(f"{words!r} is in two topics: {chosen[words]!r} and {topic!r}")
-    hidden = {*map(wording, edits.hide)}
-    if unknown := (chosen.keys() | hidden) - counts.keys() - {*map(wording, edits.topics)}:
+    hidden = {*map(wording, topic_edits.hide)}
+    if unknown := (chosen.keys() | hidden) - counts.keys() - {*map(wording, topic_edits.topics)}:
         logger.warning("No review mentions: %s", ", ".join(sorted(unknown)))
     topics = {w: chosen.get(w) or chosen.get(name, name) for w, name in named.items()}
     return {w: topic for w, topic in topics.items() if not hidden & {w, wording(topic)}}
 
 
+@lru_cache(maxsize=2**16)
 def _key(words: str) -> str:
-    """Spaces, hyphens and British spelling make no difference."""
+    """Spells alike the wordings that differ in spaces, hyphens, British spelling or a plural."""
     for british, american in _SPELLINGS.items():
         words = words.replace(british, american)
-    return re.sub(r"[ -]", "", words)
+    key = re.sub(r"[ -]", "", words)
+    if _NOT_PLURALS.search(words) or (len(key) <= 3 and key.endswith("s")):
+        return key
+    # By way of the plural, "hoodie" and "hoodies" agree, although the rules give "hoody".
+    return _PLURALIZER.singular(_PLURALIZER.plural(key))
 
 
-def _root(words: str, present: Counter[str]) -> str:
-    """A wording joins a simpler one only if the reviews use that one too."""
+def _root(words: str, present: Container[str]) -> str:
+    """Gives the key of a simpler wording if the reviews use that one too, or else its own."""
     if match := _OF_A_THING.fullmatch(words):
         thing = next(filter(None, match.groups()))
         if (root := _root(thing, present)) in present:
             return root
-    if (verb := _VERBS.get(words)) and (verb in present or f"{verb}s" in present):
-        return _root(f"{verb}s", present)
-    key = _key(words)
-    if len(key) > 3 and not _NOT_PLURALS.search(words):
-        singulars = {re.sub(ending, new, key) for ending, new in _PLURALS.items()} - {key}
-        return max(sorted(filter(present.get, singulars)), key=present.__getitem__, default=key)
-    return key
+    if (verb := _VERBS.get(words)) and verb in present:
+        return verb
+    return _key(words)

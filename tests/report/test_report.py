@@ -1,21 +1,15 @@
 import csv
 import json
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
+from paote_allennlp.recipes.reporting import write_report
 from paote_allennlp.report import evidence
-from tests.helpers import labelled, paote, write_rows
+from tests.helpers import paote, write_rows
+from tests.report.reviews import report_on, review
 
 HOSTILE = "=</script><svg onload=alert(1)>"
-
-
-def review(text, *triplets, score=0.95, **fields):
-    plain = labelled(text, *(triplet[:2] for triplet in triplets))
-    pairs = zip(plain.pairs, triplets, strict=True)
-    scored = tuple(replace(pair, polarity=triplet[2], score=score) for pair, triplet in pairs)
-    return replace(plain, pairs=scored, fields=fields).to_json()
 
 
 @pytest.fixture
@@ -141,3 +135,82 @@ def test_raw_reviews_and_a_model_without_polarity(exports, tmp_path, page):
     expect(page.locator(".note")).to_contain_text("trained without polarity")
     expect(page.locator(".ranking button")).to_have_text(["Handlegood2"])
     expect(page.locator("#product")).to_be_hidden()
+
+
+def test_several_products_can_be_chosen(extracted):
+    report = report_on(extracted, "--product", "jar", "--product", "Lamp")
+    assert report["title"] == "What reviews say: jar, Lamp"
+    assert {name: own["reviews"] for name, own in report["products"].items()} == {
+        "Lamp": 31,
+        "Jar": 10,
+    }
+    assert report_on(extracted, "--product", "Jar")["reviews"] == 10
+    with pytest.raises(SystemExit, match=r"no review of 'Jug'\. The products include .*'Jar'"):
+        report_on(extracted, "--product", "Jug", "--product", "Lamp")
+
+
+def test_the_function_does_the_whole_job(extracted, tmp_path):
+    summary = write_report(
+        [str(extracted)], str(tmp_path / "jar.json"), products=["Jar"], title="J"
+    )
+    assert (summary.reviews, summary.left_out) == (10, {"error_rows": 1})
+    report = json.loads(summary.output.read_text())
+    assert report == report_on(extracted, "--product", "Jar", "--title", "J")
+
+
+def test_requests_are_counted_and_listed_with_their_sentences(tmp_path, page):
+    timer = review(
+        "Fine. Please add a timer. Thanks.", ("timer", "Please add", "neutral"), request=True
+    )
+    rows = [
+        review("The timer is loud.", ("timer", "loud", "negative")),
+        review("Wish it were lighter.", (None, "Wish it were lighter", "negative"), request=True),
+        review("Needs timers!", ("timers", "Needs", "negative"), request=True, score=0.99),
+        *[timer] * 2,
+    ]
+    path = write_rows(tmp_path / "in.jsonl", rows)
+    assert [(r["name"], r["reviews"], r["sentences"]) for r in report_on(path)["requests"]] == [
+        ("timer", 3, ["Needs timers!", "Please add a timer."]),
+        ("(no aspect)", 1, ["Wish it were lighter."]),
+    ]
+
+    paote("report", path, "-o", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        first = next(csv.DictReader(file))
+    assert [first[column] for column in ("topic", "reviews", "requests", "request_sentences")] == [
+        *("timer", "4", "3", "Needs timers! | Please add a timer.")
+    ]
+
+    paote("report", path, "-o", tmp_path / "out.html")
+    page.goto((tmp_path / "out.html").as_uri())
+    requests = page.locator(".ranking.request button")
+    expect(requests).to_have_text(
+        ["timerplease add, needs3", "Requests without an aspectwish it were lighter1"]
+    )
+    requests.first.click()
+    expect(page.locator("#evidence-title")).to_have_text("timer · requests")
+    marked = page.locator("#evidence mark.opinion").all_text_contents()
+    assert sorted(marked) == ["Needs", "Please add", "Please add"]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        (
+            "Hello. Dr. Roy says the lid is loose at 2 oz. or more! Bye.",
+            "Dr. Roy says the lid is loose at 2 oz. or more!",
+        ),
+        ("Cheap.The lid is loose.Avoid", "The lid is loose."),
+        ("Hi there. " * 30 + "A loose lid. " + "Bye now. " * 30, "A loose lid."),
+        ("Cheap<br>the lid &amp; cap are loose<br>Avoid", "the lid & cap are loose"),
+        ("- Cheap\n- Loose hinge, loose lid\n- Small", "- Loose hinge, loose lid"),
+        ("It came. I found that the\nlid was loose. Bye.", "I found that the lid was loose."),
+        (
+            "so " * 60 + "loose lid" + " ok" * 60,
+            "..." + "so " * 33 + "loose lid" + " ok" * 33 + "...",
+        ),
+    ],
+)
+def test_a_quote_is_the_sentence_that_the_model_read(text, quote, tmp_path):
+    rows = [review(text, ("lid", "loose", "negative"), request=True)]
+    assert report_on(write_rows(tmp_path / "in.jsonl", rows))["requests"][0]["sentences"] == [quote]

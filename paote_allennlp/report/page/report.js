@@ -8,8 +8,9 @@
   const RANKED = 10;
   const MAX_LISTED = 300;
   const rankings = [...document.querySelectorAll(".ranking")];
-  const polarities = rankings.map((section) => section.dataset.polarity);
-  const NAMES = { positive: "praise", negative: "complaints", neutral: "opinions" };
+  const kinds = rankings.map((section) => section.dataset.kind);
+  const polarities = kinds.filter((kind) => kind !== "request");
+  const NAMES = { positive: "praise", negative: "complaints", neutral: "opinions", request: "requests" };
   let listed = 20;
   let chart;
 
@@ -32,7 +33,7 @@
   }
 
   function searched(topics) {
-    const words = (t) => [t.topic, ...t.members, ...polarities.flatMap((p) => t[p].words)];
+    const words = (t) => [t.topic, ...t.members, ...kinds.flatMap((kind) => t[kind].words)];
     return topics.filter((t) => !query() || words(t).some((w) => w.toLowerCase().includes(query())));
   }
 
@@ -57,12 +58,13 @@
       const runs = s.runs.map(([text, role]) => (role ? make("mark", { className: role }, text) : text));
       const facts = [
         polarities.length > 1 && s.polarity,
+        s.request && "request",
         s.product,
         s.rating !== null && `rated ${s.rating}`,
         s.period,
         `confidence ${s.score.toFixed(2)}`,
       ];
-      return make("li", { className: s.polarity }, ...runs, make("small", {}, facts.filter(Boolean).join(" · ")));
+      return make("li", { className: s.polarity }, ...runs, " ", make("small", {}, facts.filter(Boolean).join(" · ")));
     };
     $("#evidence-title").textContent = title;
     $("#evidence .hint").textContent = note;
@@ -71,15 +73,16 @@
     $("#evidence").scrollTop = 0;
   }
 
-  function openEvidence(view, topic, count, polarity, periods) {
+  function openEvidence(view, topic, count, kind, periods) {
+    const isOfKind = (s) => !kind || (kind === "request" ? s.request : s.polarity === kind);
     const behind = sentencesOf(view).filter(
-      (s) => s.topic === topic.topic && (!polarity || s.polarity === polarity) && (!periods || periods.includes(s.period)),
+      (s) => s.topic === topic.topic && isOfKind(s) && (!periods || periods.includes(s.period)),
     );
     const sentences = behind.slice(0, MAX_LISTED);
     const shown = new Set(sentences.map((s) => s.review)).size;
     const note = shown < count ? `A sample: ${number(shown)} of ${reviews(count)}.` : `${reviews(count)}.`;
     const members = topic.members.length > 1 ? ` Worded as: ${topic.members.join(", ")}.` : "";
-    const title = [nameOf(topic), NAMES[polarity], view.product, periods?.join(", ")];
+    const title = [nameOf(topic), NAMES[kind], view.product, periods?.join(", ")];
     openSentences(title.filter(Boolean).join(" · "), note + members, sentences);
   }
 
@@ -92,21 +95,21 @@
 
   function drawRankings(view) {
     const named = searched(view.topics).filter((topic) => topic.topic);
-    const longest = Math.max(...named.flatMap((topic) => polarities.map((p) => topic[p].reviews)));
+    const longest = Math.max(...named.flatMap((topic) => kinds.map((kind) => topic[kind].reviews)));
     for (const section of rankings) {
-      const { polarity, unstated } = section.dataset;
+      const { kind, unstated } = section.dataset;
       const entry = (topic) => {
-        const { reviews: count, words } = topic[polarity];
+        const { reviews: count, words } = topic[kind];
         return make(
           "button",
-          { onclick: () => openEvidence(view, topic, count, polarity) },
+          { onclick: () => openEvidence(view, topic, count, kind) },
           make("strong", {}, topic.topic || unstated),
           make("span", { className: "words" }, words.join(", ")),
           make("span", { className: "count" }, number(count)),
           topic.topic && make("span", { className: "bar", style: `width: ${(100 * count) / longest}%` }),
         );
       };
-      const count = (topic) => topic[polarity].reviews;
+      const count = (topic) => topic[kind].reviews;
       const top = named.filter(count).sort((a, b) => count(b) - count(a)).slice(0, RANKED);
       const items = top.map((topic) => make("li", {}, entry(topic)));
       $("ol", section).replaceChildren(...(top.length ? items : [make("li", { className: "hint" }, "None found.")]));
