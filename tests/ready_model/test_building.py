@@ -9,7 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 from paote_allennlp.records import Review
 from ready_model import encoder, house, raw, splits
 from ready_model.labelling import located_pairs, stored_rows
-from tests.helpers import FIXTURES, labelled, words_of
+from tests.helpers import FIXTURES, ROOT, labelled, words_of
 
 
 def test_a_shrunk_encoder_keeps_its_lower_layers_and_nearly_their_output(tmp_path):
@@ -87,3 +87,8 @@ def test_nothing_that_is_tested_is_trained_on(benchmarks):
     for path in (folder / "oats/courses/test.txt", folder / "aste_v2/14lap/test_triplets.txt"):
         tested += [line.partition("####")[0] for line in path.read_text().splitlines()]
     assert not {letters(review.text) for review in used} & {*map(letters, tested)} - {""}
+
+
+def test_the_manual_lists_the_themes():
+    rows = re.findall(r"^\| `(.+)` \| (.+) \|$", (ROOT / "docs/themes.md").read_text(), re.MULTILINE)
+    assert dict(rows) == house.THEMES
