@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 POLARITIES = ("positive", "negative", "neutral")
 POLARITY_NAMES = {name: polarity for polarity in POLARITIES for name in (polarity, polarity[:3])}
@@ -83,6 +83,14 @@ class Pair:
         }
 
 
+class Section(NamedTuple):
+    """A part of a review's text whose heading, such as "Cons", tells its polarity."""
+
+    start: int
+    end: int
+    polarity: str
+
+
 @dataclass(frozen=True)
 class Review:
     """A review is a text and its labels.
@@ -100,6 +108,7 @@ class Review:
         line: The line on which a labelled file has the review, for use in messages.
         is_one_sentence: Whether a benchmark gives the tokens as one unit, which is then never
             split.
+        sections: The parts of an input's text that came from columns of pros or of cons.
     """
 
     text: str
@@ -110,6 +119,20 @@ class Review:
     fields: Mapping[str, Any] = field(default_factory=dict)
     line: int | None = field(default=None, compare=False, repr=False)
     is_one_sentence: bool = field(default=False, compare=False, repr=False)
+    sections: tuple[Section, ...] = field(default=(), compare=False, repr=False)
+
+    def with_polarity_of(self, sections: Iterable[Section]) -> "Review":
+        """Gives each pair the polarity of the section that it stands in."""
+        review = self
+        for start, end, polarity in sections:
+            pairs = review.pairs and tuple(
+                replace(pair, polarity=polarity)
+                if pair.stated and start <= pair.stated[-1].start < end
+                else pair
+                for pair in review.pairs
+            )
+            review = replace(review, pairs=pairs)
+        return review
 
     def excerpt(self, start: int, end: int) -> "Review":
         """Returns a part of the text, with the labels that lie wholly within it."""

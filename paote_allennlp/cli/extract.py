@@ -10,9 +10,10 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.manifest import Manifest
 from paote_allennlp.files.inputs import ReadOptions, files_in
 from paote_allennlp.files.outputs import check_ending
+from paote_allennlp.files.rows import parse_input
 from paote_allennlp.files.saving import refuse_to_overwrite
 from paote_allennlp.files.text_files import STANDARD_INPUT
-from paote_allennlp.jobs.bulk import Summary, read_files, write_rows
+from paote_allennlp.jobs.bulk import Reading, Summary, read_files, write_rows
 from paote_allennlp.jobs.cluster import LOCAL, extract_on_ray
 from paote_allennlp.jobs.resuming import extract_to, job_name
 
@@ -23,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o",
         "--output",
         type=Path,
-        help=".jsonl, or .csv or .parquet for one row per pair (default: JSONL to standard output)",
+        help=".jsonl or .json, or .csv or .parquet for a row per pair (default: JSONL, printed)",
     )
     parser.add_argument("--text", help="show this one review, with its pairs highlighted")
     parser.add_argument(
@@ -48,26 +49,29 @@ def run(args: Namespace) -> None:
         return
     if not args.inputs and sys.stdin.isatty():
         raise DataError('name a file of reviews, or try --text "Crisp screen, flimsy stand."')
-    files, reading = files_in(args.inputs or [STANDARD_INPUT]), options.reading(args)
-    summary = (_on_ray if args.ray else _here)(args, files, reading)
-    print(summary, file=sys.stderr)
+    files = files_in(args.inputs or [STANDARD_INPUT], with_extracted=False)
+    reading = options.reading(args)
+    rows, summary = (_on_ray if args.ray else _here)(args, files, reading)
+    print(summary, rows, file=sys.stderr)
     if summary.errors:
         sys.exit(1)
 
 
-def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
+def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> tuple[Reading, Summary]:
     if args.output:
         check_ending(args.output)
         refuse_to_overwrite(args.output, *files, args.model)
     extractor = options.load_model(args)
-    rows = read_files(files, reading, extractor.parse)
+    rows = read_files(files, reading, extractor.parse, must_be_whole=False)
     if not args.output:
-        return write_rows(extractor.stream(rows), None)
-    return extract_to(extractor, rows, args.output, job_name([*files, args.model], reading))
+        return rows, write_rows(extractor.stream(rows), None)
+    job = job_name([*files, args.model], reading)
+    return rows, extract_to(extractor, rows, args.output, job)
 
 
-def _on_ray(args: Namespace, files: list[Path], reading: ReadOptions) -> Summary:
+def _on_ray(args: Namespace, files: list[Path], reading: ReadOptions) -> tuple[Reading, Summary]:
     if not (args.output and all(file.is_file() for file in files)):
         raise DataError("--ray needs files to read and an output folder")
     Manifest.read(args.model)
-    return extract_on_ray(args.model, files, reading, args.output, args.ray)
+    begun = read_files(files, reading, parse_input)
+    return begun, extract_on_ray(args.model, files, reading, args.output, args.ray)

@@ -1,6 +1,7 @@
 """Parses the command line, and hands over to a subcommand."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -25,14 +26,19 @@ _ALLENNLP = " && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="paote", description="Aspect-opinion pairs in reviews.")
+    parser = argparse.ArgumentParser(
+        prog="paote", description="Aspect-opinion pairs in reviews.", allow_abbrev=False
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in _COMMANDS:
         name = module.__name__.rpartition(".")[2].replace("_", "-")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
+    _print_any_character()
     try:
         with plain_errors():
             args.run(args)
@@ -41,3 +47,9 @@ def main(argv: Sequence[str] | None = None) -> None:
             raise
         step = f"pip install 'paote-allennlp[{extra}]'" + _ALLENNLP * (extra == "train")
         sys.exit(f"error: this needs {error.name}. In this environment, run: {step}")
+
+
+def _print_any_character() -> None:
+    """Windows gives redirected output a code page that has no emoji, so that becomes UTF-8."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

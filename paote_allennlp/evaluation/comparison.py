@@ -12,9 +12,9 @@ from paote_allennlp.evaluation.complaints import Share, shares
 from paote_allennlp.evaluation.inventions import has_pair, sentences_without_pairs
 from paote_allennlp.evaluation.mistakes import KINDS, Mistake, Sides, mistakes
 from paote_allennlp.evaluation.scoring import Counts, count, count_overlap, is_scored, links
-from paote_allennlp.files import json_text
+from paote_allennlp.files.inputs.lines import records
 from paote_allennlp.files.rows import is_error_row, parse_labelled
-from paote_allennlp.files.text_files import errors_at_line, numbered_lines
+from paote_allennlp.files.text_files import errors_at_line
 from paote_allennlp.records import Review
 from paote_allennlp.text.segmenter import Segmenter
 
@@ -49,13 +49,12 @@ class Comparison:
 
     @classmethod
     def read(cls, gold: list[Review], path: Path, overlap: bool = False) -> "Comparison":
-        lines = list(numbered_lines(path))
-        if len(lines) != len(gold):
-            raise DataError(f"{path} has {len(lines):,} rows for {len(gold):,} gold reviews")
+        rows = list(records(path))
+        if len(rows) != len(gold):
+            raise DataError(f"{path} has {len(rows):,} rows for {len(gold):,} gold reviews")
         predicted: list[Review | None] = []
-        for review, (number, line) in zip(gold, lines, strict=True):
-            with errors_at_line(path, number, line):
-                row = json_text.loads(line)
+        for review, (number, row) in zip(gold, rows, strict=True):
+            with errors_at_line(path, number):
                 found = None if is_error_row(row) else parse_labelled(row)
                 if found and found.text != review.text:
                     raise ValueError(

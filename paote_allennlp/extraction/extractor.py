@@ -107,7 +107,9 @@ class BaseExtractor:
         found = self._find([s for s in splits if s.review.aspects is None], decoder, each)
         answered = self._answer([s for s in splits if s.review.aspects is not None], each)
         return (
-            next(found if row.review.aspects is None else answered)
+            next(found if row.review.aspects is None else answered).with_polarity_of(
+                row.review.sections
+            )
             if isinstance(row, _Split)
             else row
             for row in prepared

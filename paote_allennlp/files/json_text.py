@@ -9,11 +9,13 @@ from typing import Any
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.text_files import opened
 
+DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
 
 def loads(line: str) -> Any:
     """Parses JSON. `NaN`, which pandas and Python write for a missing value, becomes null."""
     try:
-        return json.loads(line, strict=False, parse_constant=lambda _: None)
+        return DECODER.decode(line)
     except json.JSONDecodeError as error:
         hint = "" if line.lstrip().startswith("{") else "; each line must be one JSON object"
         cause = f"{error.msg} (character {error.pos + 1}){hint}"
@@ -23,12 +25,12 @@ def loads(line: str) -> Any:
 
 
 def dumps(row: Any) -> str:
-    """One line of UTF-8 JSON. Half an emoji, left by an export that cut the text, stays escaped."""
+    """Writes one line of JSON. Half an emoji, left by an export that cut a text, stays escaped."""
     return json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
 
 
 def keys_of(line: str) -> Set[str]:
-    """Those of a line that is one JSON object."""
+    """Gives the keys of a line that is one JSON object, and none for any other line."""
     try:
         row = loads(line)
     except ValueError:

@@ -32,7 +32,10 @@ def check_ending(output: Path) -> None:
 
 
 def publish(staged: Path, output: Path) -> None:
-    write = {".csv": _csv, ".parquet": _parquet, ".gz": _gzip}.get(output.suffix.lower())
+    name = output.name.lower()
+    writers = {".csv": _csv, ".parquet": _parquet, ".json": _array, ".json.gz": _gzipped_array}
+    writers[".gz"] = _gzip
+    write = next((write for ending, write in writers.items() if name.endswith(ending)), None)
     if write is None:
         staged.replace(output)
         return
@@ -44,6 +47,24 @@ def publish(staged: Path, output: Path) -> None:
 def _gzip(staged: Path, output: Path) -> None:
     with staged.open("rb") as source, gzip.open(output, "wb", compresslevel=6) as target:
         shutil.copyfileobj(source, target)
+
+
+def _array(staged: Path, output: Path) -> None:
+    with output.open("wb") as target:
+        target.writelines(_array_lines(staged))
+
+
+def _gzipped_array(staged: Path, output: Path) -> None:
+    with gzip.open(output, "wb", compresslevel=6) as target:
+        target.writelines(_array_lines(staged))
+
+
+def _array_lines(staged: Path) -> Iterator[bytes]:
+    yield b"["
+    with staged.open("rb") as source:
+        for number, line in enumerate(source):
+            yield (b",\n" if number else b"\n") + line.rstrip(b"\n")
+    yield b"\n]\n"
 
 
 def _csv(staged: Path, output: Path) -> None:
@@ -71,7 +92,7 @@ def _rows(staged: Path) -> Iterator[dict[str, Any]]:
 
 
 def _types(staged: Path) -> dict[str, str]:
-    """The columns in order. A rating is a number if every rating is."""
+    """Gives the columns in order, with their types. A rating is a number if every rating is."""
     carried: dict[str, None] = {"row": None}
     is_rated = True
     for row in _rows(staged):

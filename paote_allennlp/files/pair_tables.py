@@ -7,18 +7,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from paote_allennlp.files.rows import RECORD_NAMES, kept_name
 from paote_allennlp.records import SKIPPED, Review
 
 PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "request", "score")
 OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 
+_OWN_COLUMNS = ("row", *PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
 _CONTEXT = 100
 # A text's own apostrophes are passed over, so that the one that we add can be told from them.
 _FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
 def pair_rows(reviews: Iterable[Review]) -> Iterator[dict[str, Any]]:
-    """One row for each pair: `pandas.DataFrame(pair_rows(reviews))`. `row` counts from 1."""
+    """Yields a row for each pair: `pandas.DataFrame(pair_rows(reviews))`. `row` counts from 1."""
     for number, review in enumerate(reviews, start=1):
         yield from record_rows(number, review.to_json())
 
@@ -62,7 +64,7 @@ def as_text(value: Any) -> str | None:
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    """For spreadsheets: a byte-order mark, and an apostrophe before any would-be formula."""
+    """Writes for spreadsheets: a byte-order mark, and an apostrophe before a would-be formula."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, columns))
@@ -75,8 +77,12 @@ def unguarded(cell: str) -> str:
 
 
 def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
-    own = ("text", "tokens", "aspects", "opinions", "pairs")
-    return {name: value for name, value in record.items() if name not in own}
+    """Gives a review's fields. One that has the name of a table's own column is renamed."""
+    return {
+        kept_name(name) if name.lower() in _OWN_COLUMNS else name: value
+        for name, value in record.items()
+        if name not in RECORD_NAMES
+    }
 
 
 def _cell(value: Any) -> str | None:

@@ -1,63 +1,42 @@
 """From a JSON row, as users write it, to a review."""
 
 import re
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
+from paote_allennlp.files.columns import can_be, columns_of, flattened, joined_text, spelling_in
 from paote_allennlp.files.versions import MARK, refuse_newer
 from paote_allennlp.records import SKIPPED, Pair, Review, Span, distinct, polarity_named
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_ASKED_ASPECTS = 1_000
+RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
 
-COLUMNS = {
-    "text": "text reviewtext reviewbody review reviews body content comment comments "
-    "feedback sentence",
-    "id": "id reviewid",
-    "product": "product productid businessid parentasin asin packagename productname restaurant",
-    "rating": "rating stars starrating overall",
-    "date": "date reviewdate reviewsubmitdateandtime unixreviewtime timestamp",
-}
-"""The usual names of each field, as `plain_name` spells them. The first that a row has wins."""
-
-_ROLES = {name: role for role, names in COLUMNS.items() for name in names.split()}
 # Seconds since 1970, from 1990 on. Any such time in milliseconds is far above the last.
 _EPOCH_SECONDS = range(631_152_000, 10**10)
-_RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
 
 
 def parse_input(row: Any, keep: Collection[str] = ()) -> Review:
-    """A review to extract from. Its `aspects`, if any, are the ones being asked about."""
+    """Reads a review to extract from. Its `aspects`, if any, are the ones being asked about."""
     if isinstance(row, list):
         raise ValueError("the row is a JSON array; write one review to a line")
     if not isinstance(row, Mapping):
         row = {"text": row}
-    named = _by_plain_name(row)
-    review = _unlabelled(row, named)
-    asked = _list(named, "aspects")
-    kept = {
-        name: named[plain_name(name)]
-        for name in keep
-        if plain_name(name) in named and name not in _RECORD_NAMES
-    }
-    return replace(
-        review,
-        aspects=None if asked is None else _asked(review.text, asked),
-        fields={**review.fields, **kept},
-    )
+    review = _unlabelled(row)
+    if (asked := _list(row, "aspects")) is not None:
+        review = replace(review, aspects=_asked(review.text, asked))
+    return with_kept(review, row, keep)
 
 
 def parse_labelled(row: Any) -> Review:
-    """A review with gold or predicted labels. The terms of its pairs need not be listed again."""
+    """Reads a review with gold or predicted labels. A pair's terms need not be listed again."""
     if not isinstance(row, Mapping):
         raise ValueError("a labelled row must be a JSON object")
-    named = _by_plain_name(row)
-    review = _unlabelled(row, named)
+    review = _unlabelled(row)
     skipped = {SKIPPED: row[SKIPPED]} if row.get(SKIPPED) else {}
-    aspects, opinions, pairs = (_list(named, name) for name in ("aspects", "opinions", "pairs"))
+    aspects, opinions, pairs = (_list(row, name) for name in ("aspects", "opinions", "pairs"))
     if aspects is None and opinions is None and pairs is None:
         raise ValueError('the row has no labels; write "pairs": [] if it holds no opinion')
     text = review.text
@@ -71,8 +50,33 @@ def parse_labelled(row: Any) -> Review:
     )
 
 
+def with_kept(review: Review, row: Mapping[str, Any], keep: Collection[str]) -> Review:
+    """Copies further fields of a row. One that would overwrite the record's own is renamed."""
+    if not keep:
+        return review
+    flat, fields = flattened(row), dict(review.fields)
+    own = {"text": review.text, **review.fields}
+    for name in keep:
+        if (spelling := kept_spelling(flat, name)) is None:
+            continue
+        value = flat[spelling]
+        is_taken = own[name] != value if name in own else name in (*RECORD_NAMES, SKIPPED)
+        if is_taken or name not in own:
+            fields[kept_name(name) if is_taken else name] = value
+    return replace(review, fields=fields)
+
+
+def kept_name(name: str) -> str:
+    """Gives the name for a user's field whose own name already has a meaning in the output."""
+    return f"kept_{name}"
+
+
+def kept_spelling(row: Mapping[str, Any], name: str) -> str | None:
+    return spelling_in(row, name) or spelling_in(row, kept_name(name))
+
+
 def occurrences(text: str, term: str) -> list[Span]:
-    """As whole words, in any letter case."""
+    """Finds a term as whole words, in any letter case."""
     words = r"\s+".join(map(re.escape, term.split()))
     matches = re.finditer(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE) if words else ()
     return [Span.of(text, *match.span()) for match in matches]
@@ -80,22 +84,6 @@ def occurrences(text: str, term: str) -> list[Span]:
 
 def is_error_row(row: Any) -> bool:
     return isinstance(row, Mapping) and row.keys() == {"line", "error"}
-
-
-@lru_cache(maxsize=1024)
-def plain_name(name: Hashable) -> str:
-    """`Review Text`, `review_text` and `reviewText` are one name."""
-    return re.sub(r"[\s_.\ufeff-]", "", str(name)).lower()
-
-
-def column_of(name: Hashable) -> str | None:
-    """The field that a column usually stands for."""
-    return _ROLES.get(plain_name(name))
-
-
-def _by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
-    """An exact spelling wins."""
-    return {plain_name(name): value for name, value in row.items()} | {**row}
 
 
 def _dated(value: Any) -> Any:
@@ -107,35 +95,34 @@ def _dated(value: Any) -> Any:
     return value
 
 
-def _unlabelled(row: Mapping[str, Any], named: Mapping[str, Any]) -> Review:
+def _unlabelled(row: Mapping[str, Any]) -> Review:
     refuse_newer("the record", row.get(MARK, 1))
-    tokens = _list(named, "tokens")
+    tokens = _list(row, "tokens")
     if tokens and not all(isinstance(token, str) for token in tokens):
         raise ValueError('"tokens" must be a list of strings')
     joined = None if tokens is None else " ".join(tokens)
 
-    names = ["text"] if "text" in named else [n for n in COLUMNS["text"].split() if n in named]
-    if len(names) > 1:
-        raise ValueError(f'the text could be any of {names}; name the right one "text"')
-    if not names and joined is None:
-        raise ValueError(f'the row has no "text" field, only {list(row)[:20]}')
-    text = named[names[0]] if names else joined
-    if text is None:
-        text = ""
-    if not isinstance(text, str):
-        raise ValueError(f"the text must be a string, not {type(text).__name__}")
+    flat = flattened(row)
+    columns = columns_of(flat)
+    if columns.is_ambiguous:
+        raise ValueError(f'the text could be any of {[*columns.texts]}; name the right one "text"')
+    if not columns.texts and joined is None:
+        raise ValueError(f'the row has no "text" field, only {list(flat)[:20]}')
+    text, sections = joined_text([(name, flat[name]) for name in columns.texts] or [("", joined)])
     if len(text) > MAX_TEXT_LENGTH:
         raise ValueError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_LENGTH:,}")
 
-    fields = {}
-    for role in ("id", "product", "rating", "date"):
-        if found := [named[name] for name in COLUMNS[role].split() if name in named]:
-            fields[role] = _dated(found[0]) if role == "date" else found[0]
-    return Review(text, tokens=tuple(tokens) if tokens and text == joined else None, fields=fields)
+    fields = {
+        role: _dated(flat[name]) if role == "date" else flat[name]
+        for role, name in columns.fields.items()
+        if can_be(name, flat[name])
+    }
+    words = tuple(tokens) if tokens and text == joined else None
+    return Review(text, tokens=words, fields=fields, sections=sections)
 
 
-def _list(named: Mapping[str, Any], name: str) -> list[Any] | None:
-    value = named.get(name)
+def _list(row: Mapping[str, Any], name: str) -> list[Any] | None:
+    value = row.get(spelling_in(row, name) or name)
     if value is not None and not isinstance(value, list | tuple):
         raise ValueError(f'"{name}" must be a list, not {type(value).__name__}')
     return None if value is None else list(value)

@@ -1,6 +1,7 @@
 """Extraction from files to a file or a pipe."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -9,10 +10,15 @@ from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
+from paote_allennlp.errors import DataError
 from paote_allennlp.files import inputs, json_text
+from paote_allennlp.files.inputs.reading import REST_UNREAD
 from paote_allennlp.files.rows import is_error_row
 from paote_allennlp.files.saving import atomic
+from paote_allennlp.files.text_files import STANDARD_INPUT
 from paote_allennlp.records import SKIPPED, ErrorRow, Review
+
+_FILES_TO_NAME = 10
 
 
 @dataclass
@@ -21,6 +27,8 @@ class Summary:
     errors: int = 0
     skipped: int = 0
     first_error: ErrorRow | None = None
+    cut_short: int = 0
+    """The number of files that could not be read to their end."""
 
     def count(self, record: Mapping[str, Any]) -> None:
         self.rows += 1
@@ -28,15 +36,19 @@ class Summary:
         if is_error_row(record):
             self.errors += 1
             self.first_error = self.first_error or ErrorRow(**record)
+            self.cut_short += record["error"].endswith(REST_UNREAD)
 
     def __add__(self, later: "Summary") -> "Summary":
         counts = self.rows + later.rows, self.errors + later.errors, self.skipped + later.skipped
-        return Summary(*counts, self.first_error or later.first_error)
+        first_error = self.first_error or later.first_error
+        return Summary(*counts, first_error, self.cut_short + later.cut_short)
 
     def __str__(self) -> str:
         said = f"{self.rows - self.errors - self.skipped:,} of {self.rows:,} rows done."
         if self.skipped:
             said += f" {self.skipped:,} were skipped, since they are not in the model's language."
+        if self.cut_short:
+            said += " Some of the input could not be read at all, and its rows are not counted."
         if first := self.first_error:
             said += (
                 f" {self.errors:,} could not be read; the first, line {first.line}: {first.error}"
@@ -44,15 +56,71 @@ class Summary:
         return said
 
 
+class Reading(Iterator[Review | ErrorRow]):
+    """Gives the rows of several files. As a string, it says which files and columns were read."""
+
+    def __init__(
+        self,
+        files: Sequence[Path],
+        options: inputs.ReadOptions,
+        parse: inputs.Parser,
+        must_be_whole: bool,
+    ) -> None:
+        self._notes: dict[Path, list[str]] = {}
+        self._with_aspects = 0
+        begun = {}
+        for path in files:
+            file = inputs.ReviewFile(path, options, parse)
+            self._notes[path] = file.notes
+            # Of many files only one is open at a time, but a pipe cannot be opened again.
+            if len(files) == 1 or not path.is_file():
+                begun[path] = file
+        opened = (
+            (path, begun.pop(path, None) or inputs.read(path, options, parse)) for path in files
+        )
+        self._rows = (
+            r for path, rows in opened for r in (naming(path, rows) if files[1:] else rows)
+        )
+        self._must_be_whole = must_be_whole
+
+    def __next__(self) -> Review | ErrorRow:
+        row = next(self._rows)
+        if isinstance(row, Review):
+            self._with_aspects += row.aspects is not None and row.pairs is None
+        elif self._must_be_whole and row.error.endswith(REST_UNREAD):
+            raise DataError(row.error)
+        return row
+
+    def __str__(self) -> str:
+        alike = defaultdict(list)
+        for path, notes in self._notes.items():
+            alike["; ".join(notes)].append(
+                "standard input" if path == STANDARD_INPUT else str(path)
+            )
+        sentences = []
+        for notes, names in alike.items():
+            more = len(names) - _FILES_TO_NAME
+            files = ", ".join(names[:_FILES_TO_NAME]) + f" and {more:,} more" * (more > 0)
+            sentences.append(f"Read {files}: {notes}." if notes else f"Read {files}.")
+        if self._with_aspects:
+            sentences.append(
+                f"In the {self._with_aspects:,} rows with `aspects`, "
+                "only the opinions of those given aspects were sought."
+            )
+        return " ".join(sentences)
+
+
 def read_files(
-    files: Sequence[Path], options: inputs.ReadOptions, parse: inputs.Parser
-) -> Iterator[Review | ErrorRow]:
-    """With several files, each is begun once beforehand, and an error row names its own."""
-    if len(files) == 1:
-        return inputs.read(files[0], options, parse)
-    for file in filter(Path.is_file, files):
-        inputs.read(file, options, parse)
-    return (row for file in files for row in naming(file, inputs.read(file, options, parse)))
+    files: Sequence[Path],
+    options: inputs.ReadOptions,
+    parse: inputs.Parser,
+    must_be_whole: bool = True,
+) -> Reading:
+    """Begins every file at once, so that any question about one comes before the work.
+
+    A file that breaks off raises when that is reached, or else ends in an error row that says so.
+    """
+    return Reading(files, options, parse, must_be_whole)
 
 
 def naming(file: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | ErrorRow]:

@@ -33,13 +33,13 @@ def test_a_damaged_binary_file(tmp_path, name):
 
 @pytest.mark.parametrize(
     "item, message",
-    [('"' + "a" * 300_000 + '"', "an item of over 200,000"), ("[" * 10**5, "more than 200 levels")],
+    [('"' + "a" * 300_000 + '"', "an item of over 200,000"), ("[" * 10**5, "nested too deeply")],
     ids=["long", "deep"],
 )
 def test_an_array_has_limits_for_each_item_but_not_for_the_whole(
     tmp_path, monkeypatch, item, message
 ):
-    monkeypatch.setattr("paote_allennlp.files.inputs.lines.MAX_LINE_LENGTH", 200_000)
+    monkeypatch.setattr("paote_allennlp.files.inputs.document.MAX_LINE_LENGTH", 200_000)
     path, rows = tmp_path / "in.json", json.dumps([{"text": "a" * 1000}] * 500)
     path.write_text(rows)
     assert len(list(inputs.read_whole(path))) == 500

@@ -22,6 +22,7 @@ from paote_allennlp.corpora.formats import (
     wang,
 )
 from paote_allennlp.errors import DataError
+from paote_allennlp.files.json_text import keys_of
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
 from paote_allennlp.records import Review
 
@@ -47,7 +48,7 @@ _LINES_TO_RECOGNISE = 10  # A title may stand above the header.
 
 
 def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
-    """The reviews of one file. Without a format, the file's first lines decide."""
+    """Reads the reviews of one file. Without a format, the file's first lines decide."""
     reviews = list(FORMATS[file_format or _format_of(path)].read(path))
     # A file with terms but not one pair has no pair labels, even if it writes `"pairs": []`.
     if not any(r.pairs for r in reviews) and any(r.aspects or r.opinions for r in reviews):
@@ -68,7 +69,8 @@ def _format_of(path: Path) -> str:
         fitting = (
             n for n in ("opener", "memd") for _, line in lines if FORMATS[n].recognises(line)
         )
-        return next(fitting, "label_studio")
+        has_records = any("pairs" in keys_of(line.removesuffix(",")) for _, line in lines)
+        return "jsonl" if has_records else next(fitting, "label_studio")
     for _, line in lines:
         # A sentence without labels is the same in ASTE and in string quads.
         if line.rstrip().endswith("####[]"):

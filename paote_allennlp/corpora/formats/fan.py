@@ -8,6 +8,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from paote_allennlp.errors import DataError
+from paote_allennlp.files.inputs import ReadOptions, delimited
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
 from paote_allennlp.records import Pair, Review, Span, Tokens
 
@@ -15,7 +16,7 @@ _COLUMNS = ("s_id", "sentence", "target_tags", "opinion_words_tags")
 
 
 def recognises(line: str) -> bool:
-    return "target_tags" in _names(re.split("[\t,;]", line))
+    return "target_tags" in _names(delimited.headings(line))
 
 
 def read(path: Path) -> Iterator[Review]:
@@ -43,7 +44,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Yields each row's cells of `_COLUMNS`. The header tells their order and the separator."""
     lines = dropwhile(lambda line: not recognises(line[1]), numbered_lines(path))
     _, header = next(lines, (0, ""))
-    separator = max("\t,;", key=header.count)
+    separator = delimited.separator_of([(1, header)], ReadOptions())
     names = _names(header.split(separator))
     if missing := [column for column in _COLUMNS if column not in names]:
         raise DataError(f"{path} has no header with {', '.join(missing)}")

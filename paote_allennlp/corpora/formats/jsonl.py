@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from paote_allennlp.files.json_text import dumps, loads
+from paote_allennlp.files.inputs.lines import records
+from paote_allennlp.files.json_text import dumps
 from paote_allennlp.files.rows import is_error_row, parse_labelled
 from paote_allennlp.files.saving import atomic
-from paote_allennlp.files.text_files import errors_at_line, numbered_lines
+from paote_allennlp.files.text_files import errors_at_line
 from paote_allennlp.records import Review
 
 logger = logging.getLogger(__name__)
@@ -21,9 +22,9 @@ def recognises(line: str) -> bool:
 def read(path: Path) -> Iterator[Review]:
     """An extraction's error rows hold no review, and are left out."""
     errors = 0
-    for number, line in numbered_lines(path):
-        with errors_at_line(path, number, line):
-            if is_error_row(row := loads(line)):
+    for number, row in records(path):
+        with errors_at_line(path, number):
+            if is_error_row(row):
                 errors += 1
             else:
                 yield replace(parse_labelled(row), line=number)

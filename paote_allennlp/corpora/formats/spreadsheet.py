@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from paote_allennlp.files.columns import plain_name
 from paote_allennlp.files.inputs import ReadOptions, delimited, workbook
-from paote_allennlp.files.rows import occurrences, parse_input, plain_name
+from paote_allennlp.files.rows import occurrences, parse_input
 from paote_allennlp.files.text_files import errors_at_line
 from paote_allennlp.records import Pair, Review, Span, distinct, polarity_named
 
@@ -19,7 +20,7 @@ _ANSWERS = {
 
 
 def recognises(line: str) -> bool:
-    return {"aspect", "opinion"} <= {plain_name(c.strip('" ')) for c in re.split("[\t,;|]", line)}
+    return {"aspect", "opinion"} <= {*map(plain_name, delimited.headings(line))}
 
 
 def read(path: Path) -> Iterator[Review]:
