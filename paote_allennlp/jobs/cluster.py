@@ -1,13 +1,12 @@
-"""The same extraction on Ray Data, into a folder of parts."""
+"""Runs extraction on Ray Data, into a folder of parts."""
 
 import os
 import pickle
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from paote_allennlp.extraction.extractor import BaseExtractor, chunks_of
 from paote_allennlp.files import inputs
@@ -18,11 +17,13 @@ from paote_allennlp.jobs.resuming import job_name, whole_rows
 LOCAL = "local"
 DONE = "_SUCCESS"
 
+_READERS_OF_AN_EMPTY_CLUSTER = 8
+
 
 def extract_on_ray(
     model: Path, files: Sequence[Path], options: inputs.ReadOptions, folder: Path, address: str
 ) -> Summary:
-    """The parts, joined in the order of their names, are what one process would write.
+    """Writes parts that, joined in the order of their names, are what one process would write.
 
     A part is written whole and has a fixed name, so a retry or a rerun cannot double a row.
     """
@@ -45,17 +46,15 @@ def extract_on_ray(
         with _connected(address) as ray:
             context = ray.data.DataContext.get_current()
             context.target_max_block_size = 2**17  # About one chunk, so that all workers get some.
-            cores = int(ray.cluster_resources()["CPU"])
+            # A cluster that has scaled to zero lists no CPUs. It grows when a worker waits for one.
+            cores = int(ray.cluster_resources().get("CPU", 0))
+            readers = ray.data.TaskPoolStrategy(size=cores or _READERS_OF_AN_EMPTY_CLUSTER)
+            workers = ray.data.ActorPoolStrategy(min_size=cores or 1)
             results = (
                 ray.data.from_items([{"id": number} for number in range(len(files))])
                 # Reading takes little, and must not wait for a core that a worker holds.
-                .flat_map(read, num_cpus=0, compute=ray.data.TaskPoolStrategy(size=cores))
-                .map(
-                    _Worker,
-                    fn_constructor_args=[model.resolve()],
-                    num_cpus=1,
-                    compute=ray.data.ActorPoolStrategy(size=cores),
-                )
+                .flat_map(read, num_cpus=0, compute=readers)
+                .map(_Worker, fn_constructor_args=[model.resolve()], num_cpus=1, compute=workers)
                 .take_all()
             )
         for draft in folder.glob(".part-*.partial"):
@@ -82,21 +81,40 @@ class _Worker:
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
-    """A local Ray listens on loopback and reports to no one."""
-    with tempfile.TemporaryDirectory() as home:
+    with private_ray() if address == LOCAL else nullcontext():
+        import ray.data  # Here, since Ray reads its settings as it is imported.
+
+        ray.init(address, include_dashboard=False, logging_level="WARNING")
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def private_ray() -> Iterator[None]:
+    """A Ray that is imported and started in this block listens on loopback and tells no one."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         # Even with statistics off, Ray asks the clouds' metadata services where it is running,
         # unless this file is in the home folder.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         private = {
             "HOME": home,
+            "USERPROFILE": home,  # On Windows, Python finds the home folder by this one alone.
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         }
-        with mock.patch.dict(os.environ, private if address == LOCAL else {}):
-            import ray.data  # Here, since Ray reads its settings as it is imported.
+        with _environment(private):
+            yield
 
-            ray.init(address, include_dashboard=False, logging_level="WARNING")
-            try:
-                yield ray
-            finally:
-                ray.shutdown()
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)

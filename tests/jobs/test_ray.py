@@ -1,21 +1,26 @@
+import ntpath
 import os
+import posixpath
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import psutil
+import pytest
 
-from tests.helpers import read_rows, write_rows
+from paote_allennlp.jobs.cluster import private_ray
+from tests.helpers import FIXTURES, ROOT, read_rows, write_rows
 
 PAOTE = Path(sys.executable).with_name("paote")
+MODEL = FIXTURES / "stored/format_1/exported"
 
 
-def test_a_killed_worker_changes_nothing(exports, tmp_path):
+def test_a_killed_worker_changes_nothing(tmp_path):
     rows = [{"id": number, "text": f"The zipper is flimsy {number}."} for number in range(16_000)]
     write_rows(tmp_path / "a.jsonl", rows)
     (tmp_path / "b.csv").write_text("text,id\nGood grip.,x\ntoo,many,cells\n")
-    command = [PAOTE, "extract", "a.jsonl", "b.csv", "--model", exports("spanmlt"), "-o"]
+    command = [PAOTE, "extract", "a.jsonl", "b.csv", "--model", MODEL, "-o"]
     parts = tmp_path / "parts"
     with psutil.Popen([*command, parts, "--ray"], cwd=tmp_path, stderr=subprocess.PIPE) as job:
         killed = False
@@ -35,8 +40,46 @@ def test_a_killed_worker_changes_nothing(exports, tmp_path):
     assert {name for name in os.listdir(parts) if name[0] != "p"} == {"_JOB", "_SUCCESS"}
 
 
+def test_a_cluster_without_cpus_starts_with_one_worker_and_gains_more(tmp_path):
+    rows = [{"id": number, "text": f"The zipper is flimsy {number}."} for number in range(16_000)]
+    source, parts, log = (
+        write_rows(tmp_path / "a.jsonl", rows),
+        tmp_path / "parts",
+        tmp_path / "log",
+    )
+    command = [PAOTE, "extract", source, "--model", MODEL, "-o", parts, "--ray"]
+    cluster = [sys.executable, "-m", "tests.jobs.empty_cluster", *command]
+    with log.open("w") as file, psutil.Popen(cluster, cwd=ROOT, stderr=file) as job:
+        # The first worker is paused, so that the job cannot end before the pool has had to grow.
+        workers, deadline = [], time.monotonic() + 600
+        try:
+            while job.poll() is None and len(workers) < 2 and time.monotonic() < deadline:
+                time.sleep(0.02)
+                for process in job.children(recursive=True):
+                    if process not in workers and is_writing(process, parts):
+                        workers.append(process)
+                        workers[0].suspend()
+        finally:
+            for worker in workers:
+                worker.resume()
+    assert (job.returncode, len(workers)) == (0, 2), log.read_text()
+    joined = [row for part in sorted(parts.glob("part-*")) for row in read_rows(part)]
+    assert [row["id"] for row in joined] == [*range(16_000)]
+
+
+@pytest.mark.parametrize("paths", [posixpath, ntpath], ids=["POSIX", "Windows"])
+def test_ray_finds_the_file_that_keeps_it_from_asking_where_it_is(paths, monkeypatch):
+    monkeypatch.setenv("USERPROFILE", "C:\\Users\\Ada")
+    monkeypatch.delenv("RAY_USAGE_STATS_ENABLED", raising=False)
+    before = dict(os.environ)
+    with private_ray():
+        assert Path(paths.expanduser("~/ray_bootstrap_config.yaml")).read_text() == "{}"
+        assert os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
+    assert os.environ == before
+
+
 def is_writing(process, folder):
     try:
-        return any(Path(file.path).parent == folder for file in process.open_files())
+        return any(Path(file.path).match(f"{folder}/*part-*") for file in process.open_files())
     except psutil.Error:
         return False
