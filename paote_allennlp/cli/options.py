@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from paote_allennlp.compat.absent import absent
@@ -21,9 +21,13 @@ def add_model(parser: ArgumentParser) -> None:
     )
 
 
-def load_model(args: Namespace) -> Extractor:
+def without_needless_torch(args: Namespace) -> AbstractContextManager[None]:
     """An exported model needs no torch, and starts sooner if spaCy does not find it."""
-    with absent("torch") if args.model.is_dir() else nullcontext():
+    return absent("torch") if args.model.is_dir() else nullcontext()
+
+
+def load_model(args: Namespace) -> Extractor:
+    with without_needless_torch(args):
         return Extractor.load(args.model)
 
 

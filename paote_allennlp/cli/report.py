@@ -32,15 +32,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    summary = write_report(
-        args.inputs,
-        args.output,
-        title=args.title,
-        topics=args.topics,
-        products=args.product,
-        date_order=args.dates,
-        without=args.without,
-        model=args.model,
-        reading=options.reading(args),
-    )
+    with options.without_needless_torch(args):
+        summary = write_report(
+            args.inputs,
+            args.output,
+            title=args.title,
+            topics=args.topics,
+            products=args.product,
+            date_order=args.dates,
+            without=args.without,
+            model=args.model,
+            reading=options.reading(args),
+        )
     print(summary, file=sys.stderr)

@@ -12,8 +12,8 @@ from paote_allennlp.records import SKIPPED, Review
 
 PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "request", "score")
 OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+OWN_COLUMNS = ("row", *PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
 
-_OWN_COLUMNS = ("row", *PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
 _CONTEXT = 100
 # A text's own apostrophes are passed over, so that the one that we add can be told from them.
 _FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
@@ -79,7 +79,7 @@ def unguarded(cell: str) -> str:
 def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
     """Gives a review's fields. One that has the name of a table's own column is renamed."""
     return {
-        kept_name(name) if name.lower() in _OWN_COLUMNS else name: value
+        kept_name(name) if name.lower() in OWN_COLUMNS else name: value
         for name, value in record.items()
         if name not in RECORD_NAMES
     }

@@ -16,7 +16,7 @@ from paote_allennlp.loading import Extractor
 from paote_allennlp.records import ErrorRow, Review
 from paote_allennlp.report.dates import DateOrder
 from paote_allennlp.report.mentions import of_products, tally_of
-from paote_allennlp.report.overlaps import ReviewFile
+from paote_allennlp.report.overlaps import InputFile
 from paote_allennlp.report.reading import read_once
 from paote_allennlp.report.topics import TopicEdits
 from paote_allennlp.report.writing import WRITERS
@@ -38,7 +38,7 @@ class ReportSummary:
         written = f"Wrote {self.output} from {self.reviews:,} reviews."
         if errors := self.left_out.get("error_rows"):
             written += f" {errors:,} rows could not be read."
-        return "\n".join([*self.files, written])
+        return "\n".join([written, *self.files])
 
 
 def write_report(
@@ -91,8 +91,8 @@ def _with_pairs(
         yield from tqdm(Extractor.load(model).stream(reviews), total=len(reviews), disable=None)
 
 
-def _described(file: ReviewFile) -> str:
-    said = f"Read {len(file.reviews):,} reviews from {file.path}."
-    if file.overlap:
-        said += f" Its other {file.overlap:,} are counted from an extraction in another file."
-    return said
+def _described(file: InputFile) -> str:
+    if not file.overlap:
+        return file.choices
+    overlap = f"{file.overlap:,} of its {file.overlap + len(file.reviews):,} reviews"
+    return f"{file.choices} {overlap} are counted from an extraction in another file."

@@ -11,11 +11,13 @@ _Key = tuple[bytes, *tuple[str, ...]]
 
 
 @dataclass
-class ReviewFile:
+class InputFile:
     """Holds the rows of one input that a report counts."""
 
     path: Path
     rows: list[Review | ErrorRow]
+    choices: str
+    """This sentence names the file, and the columns that were read."""
     overlap: int = 0
     """This many more of its reviews are counted from an extraction in another file."""
 
@@ -28,7 +30,7 @@ class ReviewFile:
         return any(review.pairs is not None for review in self.reviews)
 
 
-def remove_overlaps(files: Sequence[ReviewFile]) -> None:
+def remove_overlaps(files: Sequence[InputFile]) -> None:
     """Takes out of each file the reviews that an extraction in another file holds."""
     if len(files) < 2:
         return
@@ -36,29 +38,31 @@ def remove_overlaps(files: Sequence[ReviewFile]) -> None:
     extractions = [file for file in files if file.is_extraction]
     extracted: Counter[_Key] = Counter()
     for file in sorted(extractions, key=lambda file: -len(file.rows)):
-        if (own := Counter(map(_whole_key, file.reviews))) <= extracted:
+        if (own := Counter(map(_key, file.reviews))) <= extracted:
             file.rows, file.overlap = [], own.total()
         else:
             extracted.update(own)
     for file in raw_files:
-        _remove_held(file, extracted, _whole_key)
-    # The extraction may have taken its id, product or date from other columns than this run does.
-    texts: Counter[_Key] = Counter((key[0],) for key in extracted.elements())
-    for file in raw_files:
-        _remove_held(file, texts, _text_key)
+        _remove_held(file, extracted, lambda key: key)
+    # The extraction may have read other columns than this run does, and a title with the text.
+    for looser in (_last_paragraph, _first_paragraph):
+        held = Counter(map(looser, extracted.elements()))
+        for file in raw_files:
+            _remove_held(file, held, looser)
 
 
-def _remove_held(file: ReviewFile, held: Counter[_Key], key_of: Callable[[Review], _Key]) -> None:
+def _remove_held(file: InputFile, held: Counter[_Key], part_of: Callable[[_Key], _Key]) -> None:
     """Lets each held review stand for one of the file's, if the two sets are much the same.
 
     Unrelated files also share stock phrases, but not half of the smaller one's characters.
     """
-    own = Counter(map(key_of, file.reviews))
+    keys = [part_of(_key(review)) for review in file.reviews]
+    own = Counter(keys)
     if 2 * _length((own & held).elements()) <= min(map(_length, (own.elements(), held.elements()))):
         return
     further: list[Review | ErrorRow] = []
-    for review in file.reviews:  # The extraction has the error rows too.
-        if held[key := key_of(review)]:
+    for review, key in zip(file.reviews, keys, strict=True):  # Error rows are held too.
+        if held[key]:
             held[key] -= 1
             file.overlap += 1
         else:
@@ -70,11 +74,17 @@ def _length(keys: Iterable[_Key]) -> int:
     return sum(len(key[0]) for key in keys)
 
 
-def _text_key(review: Review) -> _Key:
-    """Encodes the text as a table of pairs does, which cannot hold half an emoji."""
-    return (review.text.encode(errors="replace"),)
+def _first_paragraph(key: _Key) -> _Key:
+    return (key[0].partition(b"\n\n")[0],)
 
 
-def _whole_key(review: Review) -> _Key:
+def _last_paragraph(key: _Key) -> _Key:
+    return (key[0].rpartition(b"\n\n")[2],)
+
+
+def _key(review: Review) -> _Key:
+    """Gives the text, id, product and date. Half an emoji becomes "?", as in a table of pairs."""
     fields = (review.fields.get(name) for name in ("id", "product", "date"))
-    return _text_key(review)[0], *("" if value is None else str(value) for value in fields)
+    return review.text.encode(errors="replace"), *(
+        "" if value is None else str(value) for value in fields
+    )

@@ -1,46 +1,37 @@
 """Reads a report's inputs, which may be raw reviews, extractions, or both."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.files import inputs
 from paote_allennlp.files.inputs import ReadOptions
-from paote_allennlp.files.rows import is_error_row, parse_input, parse_labelled
+from paote_allennlp.files.inputs.folders import Stage, stage_of
+from paote_allennlp.files.inputs.options import listed
+from paote_allennlp.files.inputs.reading import REST_UNREAD
+from paote_allennlp.files.rows import is_error_row, kept_spelling, parse_input, parse_labelled
+from paote_allennlp.jobs.bulk import read_files
 from paote_allennlp.records import ErrorRow, Review
-from paote_allennlp.report.overlaps import ReviewFile, remove_overlaps
+from paote_allennlp.report.overlaps import InputFile, remove_overlaps
 from paote_allennlp.report.stored_tables import is_table_of_pairs, records_in
 
 
-def read_once(paths: Sequence[Path], reading: ReadOptions) -> list[ReviewFile]:
+def read_once(paths: Sequence[Path], reading: ReadOptions) -> list[InputFile]:
     """Reads each file, and leaves out the reviews that an extraction in another file holds.
 
-    Where raw reviews stand beside extractions, the named columns are those of the raw reviews.
+    Where raw reviews stand beside extractions, `reading` describes the raw reviews.
     """
-    extractions = {path for path in paths if reading.columns and _is_extraction(path)}
-    if len(extractions) == len(paths):
-        extractions = set()
+    is_raw = {path: not path.is_file() or stage_of(path) == Stage.REVIEWS for path in paths}
+    has_raw = any(is_raw.values())
     files = [
-        _read_beside_raw(path, reading) if path in extractions else _read(path, reading)
+        _read_beside_raw(path, reading) if has_raw and not is_raw[path] else _read(path, reading)
         for path in paths
     ]
     remove_overlaps(files)
     return files
 
 
-def _is_extraction(path: Path) -> bool:
-    if is_table_of_pairs(path):
-        return True
-    with suppress(DataError):
-        for row in inputs.read(path, ReadOptions(), _parse) if path.is_file() else ():
-            if isinstance(row, Review):
-                return row.pairs is not None
-    return False
-
-
-def _read_beside_raw(path: Path, reading: ReadOptions) -> ReviewFile:
+def _read_beside_raw(path: Path, reading: ReadOptions) -> InputFile:
     file = _read(path, ReadOptions())
     for role in sorted(reading.columns.keys() - {"text"}):
         if not any(role in review.fields for review in file.reviews):
@@ -51,23 +42,28 @@ def _read_beside_raw(path: Path, reading: ReadOptions) -> ReviewFile:
     return file
 
 
-def _read(path: Path, reading: ReadOptions) -> ReviewFile:
+def _read(path: Path, reading: ReadOptions) -> InputFile:
     if is_table_of_pairs(path):
-        return ReviewFile(path, [*_stored_reviews(path, reading)])
-    return ReviewFile(path, [*inputs.read(path, reading, _parse)])
+        return InputFile(path, [*_stored_rows(path, reading)], f"Read {path}: a table of pairs.")
+    rows = read_files([path], reading, _parse)
+    return InputFile(path, [*rows], str(rows))
 
 
-def _stored_reviews(path: Path, reading: ReadOptions) -> Iterator[Review | ErrorRow]:
-    """The offsets of a table's pairs count in its own column `text`, so no other can be named."""
-    columns = {role: name for role, name in reading.columns.items() if role != "text"}
+def _stored_rows(path: Path, reading: ReadOptions) -> Iterator[Review | ErrorRow]:
+    """Yields a table's reviews. Their offsets count in its own `text`, so no other can be named."""
+    names = {role: names[0] for role, names in reading.named.items() if role != "text"}
     for number, record in enumerate(records_in(path), start=1):
         if is_error_row(record):
+            if record["error"].endswith(REST_UNREAD):
+                raise DataError(f"{path} was extracted from part of a file: {record['error']}")
             yield ErrorRow(**record)
             continue
-        if missing := [name for name in columns.values() if name not in record]:
-            raise DataError(f"{path} has no field {missing[0]!r}, among: {', '.join(record)}")
+        for role, name in names.items():
+            if not (spelling := kept_spelling(record, name)):
+                raise DataError(f"{path} has no field named {name!r}, among: {listed(record)}")
+            record[role] = record[spelling]
         try:
-            yield _parse(record | {role: record[name] for role, name in columns.items()}, ())
+            yield _parse(record, ())
         except ValueError as error:
             raise DataError(f"{path}, review {number}: {error}") from error
 

@@ -6,29 +6,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from paote_allennlp.files.inputs.folders import start_of
 from paote_allennlp.files.json_text import expecting
-from paote_allennlp.files.pair_tables import OFFSET_COLUMNS, PAIR_COLUMNS, unguarded
+from paote_allennlp.files.pair_tables import OWN_COLUMNS, unguarded
 from paote_allennlp.files.text_files import MAX_LINE_LENGTH
 
 Row = Mapping[str, Any]
 
-_OWN_COLUMNS = {"row", *PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error"}
-
 
 def is_table_of_pairs(path: Path) -> bool:
     """Tells whether a file has every column that `paote extract` gives a table."""
-    if not path.is_file():
+    if not (path.is_file() and path.suffix.lower() in (".csv", ".parquet")):
         return False
-    if path.suffix.lower() == ".parquet":
-        import pyarrow.parquet  # It is imported here, since it would slow every command's start.
-
-        try:
-            return {*pyarrow.parquet.read_schema(path).names} >= _OWN_COLUMNS
-        except (pyarrow.ArrowException, OSError):
-            return False  # The reader of raw reviews names the damage.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        header = file.readline(MAX_LINE_LENGTH)
-    return {name.strip('"\n') for name in header.split(",")} >= _OWN_COLUMNS
+    return {name.strip('"\r\n') for name in start_of(path).split(",")} >= {*OWN_COLUMNS}
 
 
 def records_in(path: Path) -> list[dict[str, Any]]:
@@ -41,7 +31,7 @@ def records_in(path: Path) -> list[dict[str, Any]]:
 
 
 def _parquet_rows(path: Path) -> Iterator[Row]:
-    import pyarrow.parquet
+    import pyarrow.parquet  # It is imported here, since it would slow every command's start.
 
     with pyarrow.parquet.ParquetFile(path) as file:
         yield from (row for batch in file.iter_batches() for row in batch.to_pylist())
@@ -75,7 +65,7 @@ def _record(number: int, rows: Sequence[Row]) -> dict[str, Any]:
             f"the text of review {number} is missing, so the table is filtered or from an earlier "
             "version. Report on the raw reviews, or extract them again"
         )
-    fields = {name: value for name, value in rows[0].items() if name not in _OWN_COLUMNS}
+    fields = {name: value for name, value in rows[0].items() if name not in OWN_COLUMNS}
     return fields | {"text": "".join(texts), "pairs": pairs}
 
 

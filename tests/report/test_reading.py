@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from paote_allennlp.files.inputs.reading import REST_UNREAD
 from paote_allennlp.files.outputs import publish
 from tests.helpers import paote, write_rows
 from tests.report.reviews import report_on, review
@@ -84,8 +85,8 @@ def test_a_folder_of_raw_reviews_and_their_extraction(ending, tmp_path, capsys):
     capsys.readouterr()
     assert report_on(tmp_path, *column, "--title", "T") == report_on(extraction, "--title", "T")
     said = capsys.readouterr().err
-    assert f"Read 3 reviews from {extraction}" in said
-    assert f"Read 0 reviews from {raw}" in said
+    assert f"Read {extraction}: " in said
+    assert f"Read {raw}: text from 'said'; rating from 'stars'. 3 of its 3 reviews are " in said
 
     raw.write_text(raw.read_text() + "It is great.,1\n")
     report = report_on(tmp_path, *column)
@@ -101,6 +102,29 @@ def test_an_extraction_that_chose_other_columns_still_counts_once(tmp_path):
     stored(tmp_path / "pairs.jsonl", [review("The lid is loose.", LID, product="Acme")])
     report = report_on(tmp_path)
     assert (report["reviews"], [*report["products"]]) == (1, ["Acme"])
+
+
+@pytest.mark.parametrize("joined", ["Poor\n\nThe lid is loose.", "The lid is loose.\n\nPoor"])
+def test_an_extraction_that_read_the_title_too_still_counts_once(joined, tmp_path):
+    (tmp_path / "raw.csv").write_text("title,review\nPoor,The lid is loose.\n")
+    stored(tmp_path / "pairs.jsonl", [review(joined, LID)])
+    assert report_on(tmp_path)["reviews"] == 1
+
+
+def test_notes_and_earlier_reports_in_a_folder_are_not_reviews(tmp_path):
+    stored(tmp_path / "pairs.jsonl")
+    expected = report_on(tmp_path)
+    for name in ("report.json", "report.csv"):
+        paote("report", tmp_path, "-o", tmp_path / name)
+    (tmp_path / "README.txt").write_text("These are the nice reviews of May.\n")
+    assert report_on(tmp_path) == expected
+
+
+@pytest.mark.parametrize("ending", [".jsonl", ".csv"])
+def test_no_report_is_made_from_part_of_a_file(ending, tmp_path):
+    cut = {"line": 2, "error": f"in.json is cut short{REST_UNREAD}"}
+    with pytest.raises(SystemExit, match="the rest of the file cannot be read"):
+        report_on(stored(tmp_path / f"pairs{ending}", [RECORDS[0], cut]))
 
 
 def test_stock_phrases_in_unrelated_files_all_count(tmp_path):

@@ -19,7 +19,7 @@ _REPORT = re.compile(r'^\{"title": .*"left_out": |positive_words,negative_words'
 _RECORD = re.compile(r'(?<!\\)"opinions": \[.*(?<!\\)"pairs": \[|^\{"line": \d+, "error": ')
 
 
-class _Stage(IntEnum):
+class Stage(IntEnum):
     """How far along the way from reviews to a report a file is."""
 
     REVIEWS = 0
@@ -55,25 +55,25 @@ def _review_files(folder: Path, with_extracted: bool) -> list[Path]:
         logger.warning("Skipping %d files of other kinds, such as %s", len(others), others[0])
     if not files:
         raise DataError(f"{folder} holds no file of reviews that ends in {', '.join(CONTAINERS)}")
-    stages = {file: _stage_of(file) for file in files if file.stat().st_size}
-    earliest = min(stages.values(), default=_Stage.REVIEWS)
-    last = max(earliest, _Stage.PAIR_TABLE) if with_extracted else earliest
+    stages = {file: stage_of(file) for file in files if file.stat().st_size}
+    earliest = min(stages.values(), default=Stage.REVIEWS)
+    last = max(earliest, Stage.PAIR_TABLE) if with_extracted else earliest
     if results := [file for file, stage in stages.items() if stage > last]:
         names = listed(map(str, results))
         logger.warning("Skipping earlier results, which are read only if named: %s", names)
     return [file for file in files if stages.get(file, last) <= last]
 
 
-def _stage_of(file: Path) -> _Stage:
-    start = _start_of(file)
+def stage_of(file: Path) -> Stage:
+    start = start_of(file)
     if _REPORT.search(start):
-        return _Stage.REPORT
+        return Stage.REPORT
     if ending_of(file) in ("csv", "parquet") and _PAIR_TABLE.search(start):
-        return _Stage.PAIR_TABLE
-    return _Stage.RECORDS if "json" in ending_of(file) and _RECORD.search(start) else _Stage.REVIEWS
+        return Stage.PAIR_TABLE
+    return Stage.RECORDS if "json" in ending_of(file) and _RECORD.search(start) else Stage.REVIEWS
 
 
-def _start_of(file: Path) -> str:
+def start_of(file: Path) -> str:
     """Gives a file's header or first record. A fault is left for its reader to explain."""
     try:
         if ending_of(file) == "parquet":
