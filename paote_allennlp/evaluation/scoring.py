@@ -48,9 +48,14 @@ def count(gold: Review, predicted: Review, aspects_given: bool = False) -> dict[
     if aspects_given:
         explicit = {link for link in links(gold) if all(link)}
         return {} if gold.pairs is None else {"towe": Counts.of(explicit, links(predicted))}
+    terms = (
+        ("aspect", gold.aspects, predicted.aspects),
+        ("opinion", gold.opinions, predicted.opinions),
+    )
     counts = {
-        "aspect": Counts.of({*(gold.aspects or ())}, {*(predicted.aspects or ())}),
-        "opinion": Counts.of({*(gold.opinions or ())}, {*(predicted.opinions or ())}),
+        task: Counts.of({*wanted}, {*(found or ())})
+        for task, wanted, found in terms
+        if wanted is not None
     }
     if gold.pairs is not None:
         counts["pair"] = Counts.of(links(gold), links(predicted))

@@ -41,10 +41,12 @@ def parse_labelled(row: Any) -> Review:
         raise ValueError('the row has no labels; write "pairs": [] if it holds no opinion')
     text = review.text
     parsed = tuple(_pair(text, pair) for pair in pairs or ())
+    all_aspects = distinct([_span(text, s) for s in aspects or ()] + [p.aspect for p in parsed])
+    all_opinions = distinct([_span(text, s) for s in opinions or ()] + [p.opinion for p in parsed])
     return replace(
         review,
-        aspects=distinct([_span(text, s) for s in aspects or ()] + [p.aspect for p in parsed]),
-        opinions=distinct([_span(text, s) for s in opinions or ()] + [p.opinion for p in parsed]),
+        aspects=None if aspects is None and pairs is None else all_aspects,
+        opinions=None if opinions is None and pairs is None else all_opinions,
         pairs=None if pairs is None else parsed,
         fields={**review.fields, **skipped},
     )

@@ -1,5 +1,6 @@
 import json
 import tempfile
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -168,3 +169,66 @@ def test_the_least_sure_reviews_come_first(tmp_path):
     source = write_rows(tmp_path / "in.jsonl", rows)
     paote("convert", source, "--least-sure", 2, "-o", tmp_path / "out.jsonl")
     assert read_rows(tmp_path / "out.jsonl") == [rows[1], rows[3]]
+
+
+def test_doccano_gets_the_same_keys_in_every_row_and_no_null(tmp_path):
+    rows = [
+        {"id": "a", "text": "Fine.", "rating": 4, "pairs": []},
+        {"id": "b", "text": "Odd.", "rating": None, "product": "Kettle", "pairs": []},
+        {"text": "Muy bien.", "skipped": "it looks like es", "pairs": []},
+    ]
+    source = write_rows(tmp_path / "in.jsonl", rows)
+    paote("convert", source, "--to", "doccano", "-o", tmp_path / "out")
+    written = [*map(json.loads, (tmp_path / "out/doccano.jsonl").read_text().splitlines())]
+    assert [
+        [row[key] for key in ("review_id", "rating", "product", "skipped")] for row in written
+    ] == [
+        ["a", 4, "", ""],
+        ["b", "", "Kettle", ""],
+        ["", "", "", "it looks like es"],
+    ]
+    assert len({tuple(row) for row in written}) == 1
+    assert [review.fields for review in datasets.load(str(tmp_path / "out/doccano.jsonl"))] == [
+        {"id": "a", "rating": 4},
+        {"id": "b", "product": "Kettle"},
+        {},
+    ]
+
+
+def doccano_row(number, text, polarity=None):
+    """Marks a text of two words, an opinion and its aspect, if it is given a polarity."""
+    space = text.index(" ")
+    entities = [
+        {"id": 1, "label": "opinion", "start_offset": 0, "end_offset": space},
+        {"id": 2, "label": "aspect", "start_offset": space + 1, "end_offset": len(text)},
+    ]
+    relations = [{"from_id": 1, "to_id": 2, "type": polarity}]
+    labels = {"entities": entities, "relations": relations}
+    return {"id": number, "text": text} | {k: v if polarity else [] for k, v in labels.items()}
+
+
+def zipped(folder, **files):
+    with zipfile.ZipFile(folder / "export.zip", "w", zipfile.ZIP_DEFLATED) as bundle:
+        for name, rows in files.items():
+            bundle.writestr(f"{name}.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    return folder / "export.zip"
+
+
+def test_doccanos_zip_is_read_and_its_annotators_are_joined(tmp_path):
+    lid, fan = doccano_row(1, "Tight lid", "positive"), doccano_row(2, "Loud fan", "negative")
+    blank = [doccano_row(1, "Tight lid"), doccano_row(2, "Loud fan"), doccano_row(3, "It came")]
+    wanted = [[("lid", "Tight", "positive")], [("fan", "Loud", "negative")], []]
+    assert triplets(zipped(tmp_path, all=[lid, fan, blank[2]])) == wanted
+    team = {"admin": blank, "ana": [lid, *blank[1:]], "bo": [lid, fan], "cy": blank, "new": []}
+    assert triplets(zipped(tmp_path, **team)) == wanted
+    with pytest.raises(DataError, match=r"ana\.jsonl and bo\.jsonl label 'Tight lid' differently"):
+        triplets(zipped(tmp_path, ana=[lid], bo=[doccano_row(1, "Tight lid", "negative")]))
+
+
+def test_a_fault_in_doccanos_zip_is_located(tmp_path):
+    with pytest.raises(DataError, match=r"export\.zip.all\.jsonl, line 2"):
+        triplets(zipped(tmp_path, all=[doccano_row(1, "Tight lid"), {"text": "No marks"}]))
+    with pytest.raises(DataError, match="holds no JSONL rows from doccano"):
+        triplets(zipped(tmp_path))
+    with pytest.raises(DataError, match=r"cut\.zip cannot be unzipped"):
+        triplets(tmp_path / "cut.zip", "PK")

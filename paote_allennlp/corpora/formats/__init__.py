@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from paote_allennlp.corpora.formats import (
     acos,
@@ -43,7 +44,7 @@ FORMATS = {
     "chen": chen,
     "wang": wang,
 }
-_BY_ENDING = {".ann": "brat", ".xlsx": "spreadsheet"}
+_BY_ENDING = {".ann": "brat", ".xlsx": "spreadsheet", ".zip": "doccano"}
 _LINES_TO_RECOGNISE = 10  # A title may stand above the header.
 
 
@@ -52,7 +53,10 @@ def read_labelled(path: Path, file_format: str | None = None) -> list[Review]:
     reviews = list(FORMATS[file_format or _format_of(path)].read(path))
     # A file with terms but not one pair has no pair labels, even if it writes `"pairs": []`.
     if not any(r.pairs for r in reviews) and any(r.aspects or r.opinions for r in reviews):
-        return [replace(review, pairs=None) for review in reviews]
+        # The same goes for a kind of term that such a file never marks.
+        unmarked = [k for k in ("aspects", "opinions") if not any(getattr(r, k) for r in reviews)]
+        unlabelled: dict[str, Any] = dict.fromkeys(["pairs", *unmarked])
+        return [r if r.pairs is None else replace(r, **unlabelled) for r in reviews]
     return reviews
 
 

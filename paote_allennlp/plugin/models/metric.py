@@ -78,7 +78,7 @@ class ExtractionF1(Metric):
             scorer.add(gold, answered := decode_answers(gold, answers), aspects_given=True)
             judged.answered.extend(verdicts(gold, answered))
         if figures := scorer.figures():
-            terms = (figures.get("aspect_f1", 0.0) + figures.get("opinion_f1", 0.0)) / 2
+            terms = fmean([figures[n] for n in ("aspect_f1", "opinion_f1") if n in figures] or [0])
             figures["f1"] = figures.get("pair_f1", figures.get("towe_f1", terms))
         if inventions:
             figures["invented_share"] = fmean(inventions)
