@@ -8,7 +8,11 @@
   dev_share: 0.2,
 
   local base = { type: 'fine_tuned', archive: $.variable('PAOTE_MODEL', '') },
-  dataset_reader: base { dev_share: $.dev_share, first_share: $.first_share },
+  dataset_reader: base {
+    dev_share: $.dev_share,
+    first_share: $.first_share,
+    language: $.variable('PAOTE_LANGUAGE', ''),
+  },
   vocabulary: base,
   model: base,
   // A handful of dev reviews is too noisy to stop early on.

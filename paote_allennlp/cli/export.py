@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from paote_allennlp.cli.options import model_path
 from paote_allennlp.export.sample import SAMPLE_SIZE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("archive", type=Path, help="a model.tar.gz of SpanMlt or MT-TSMSA")
+    parser.add_argument("archive", type=model_path, help="a model.tar.gz of SpanMlt or MT-TSMSA")
     parser.add_argument("-o", "--output", type=Path, required=True, help="a new folder")
     parser.add_argument(
         "--reviews",

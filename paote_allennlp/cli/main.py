@@ -11,6 +11,7 @@ from paote_allennlp.cli import (
     convert,
     export,
     extract,
+    options,
     post_train,
     report,
     score,
@@ -36,11 +37,13 @@ def main(argv: Sequence[str] | None = None) -> None:
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )
         module.add_arguments(command)
+        options.add_packages(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
     _print_any_character()
     try:
         with plain_errors():
+            options.include_packages(args)
             args.run(args)
     except ModuleNotFoundError as error:
         if not (extra := _EXTRAS.get((error.name or "").partition(".")[0])):

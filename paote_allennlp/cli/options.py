@@ -1,29 +1,55 @@
 """Arguments that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from paote_allennlp.compat.absent import absent
 from paote_allennlp.errors import DataError
-from paote_allennlp.extraction.manifest import READY
+from paote_allennlp.extraction.hub import located
+from paote_allennlp.extraction.manifest import READY, is_export
 from paote_allennlp.files.columns import FIELD_NAMES, ROLES
 from paote_allennlp.files.inputs import CONTAINERS, ReadOptions
 from paote_allennlp.loading import Extractor
 
 
+def add_packages(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="import this module, which registers parts of your own; may be repeated",
+    )
+
+
+def include_packages(args: Namespace) -> None:
+    if args.include_package:
+        from paote_allennlp.plugin.packages import include  # Here, since it needs torch.
+
+        include(args.include_package)
+
+
+def model_path(name: str) -> Path:
+    try:
+        return located(name)
+    except DataError as error:
+        raise ArgumentTypeError(str(error)) from error
+
+
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model",
-        type=Path,
+        type=model_path,
         default=READY,
-        help="an archive, or a folder from `paote export` (default: the ready English model)",
+        help="an archive, a folder from `paote export`, or hf://owner/name "
+        "(default: the ready English model)",
     )
 
 
 def without_needless_torch(args: Namespace) -> AbstractContextManager[None]:
     """An exported model needs no torch, and starts sooner if spaCy does not find it."""
-    return absent("torch") if args.model.is_dir() else nullcontext()
+    return absent("torch") if is_export(args.model) else nullcontext()
 
 
 def load_model(args: Namespace) -> Extractor:

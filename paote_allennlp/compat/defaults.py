@@ -1,18 +1,7 @@
 """Changes to AllenNLP's defaults that a plugin cannot make for itself."""
 
-import shutil
-import tarfile
-import tempfile
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from gzip import BadGzipFile
-from pathlib import Path
-from types import ModuleType, SimpleNamespace
-
-from paote_allennlp.errors import DataError
-from paote_allennlp.files.saving import atomic
-from paote_allennlp.files.versions import MARK, refuse_newer
+from types import ModuleType
 
 CONFIG_VARIABLES = (
     "PAOTE_DATASET",
@@ -57,36 +46,3 @@ def variables(module: ModuleType) -> Iterator[None]:
     environment = module._environment_variables
     blank = dict.fromkeys(CONFIG_VARIABLES, "")
     vars(module)["_environment_variables"] = lambda: blank | environment()
-
-
-def safe_archives(module: ModuleType) -> Iterator[None]:
-    """Archives are written whole or not at all, and cannot unpack outside their folder."""
-    yield
-    vars(module).update(tarfile=SimpleNamespace(open=_new_archive), extracted_archive=_extracted)
-
-
-@contextmanager
-def _new_archive(name: str, mode: str) -> Iterator[tarfile.TarFile]:
-    # Weights hardly shrink, and deflating them takes longer than many a training epoch.
-    with atomic(Path(name)) as draft, tarfile.open(draft, "w:gz", compresslevel=0) as archive:
-        yield archive
-
-
-@contextmanager
-def _extracted(name: str, cleanup: bool = True) -> Iterator[str]:
-    with ExitStack() as on_exit:
-        folder = tempfile.mkdtemp()
-        on_exit.callback(shutil.rmtree, folder, ignore_errors=True)
-        try:
-            with tarfile.open(name, "r:gz") as archive:
-                archive.extractall(folder, filter="data")
-                # Only reading to the end makes gzip verify its checksum.
-                while archive.fileobj.read(2**20):
-                    pass
-        except (tarfile.TarError, EOFError, BadGzipFile, zlib.error) as error:
-            raise DataError(f"{name} is not a whole, safe model archive: {error}") from error
-        if (mark := Path(folder, MARK)).exists():
-            refuse_newer(name, mark.read_text())
-        if not cleanup:
-            on_exit.pop_all()
-        yield folder

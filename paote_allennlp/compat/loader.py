@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
-from paote_allennlp.compat import defaults, libraries
+from paote_allennlp.compat import archives, defaults, libraries
 
 Patch = Callable[[ModuleType], Iterator[None]]
 """A generator. The module's own code runs at its `yield`."""
@@ -22,7 +22,11 @@ PATCHES: dict[str, Patch] = {
     "allennlp.common.params": defaults.variables,
     "allennlp.common.plugins": defaults.plugins,
     "allennlp.common.util": defaults.only_the_plugin,
-    "allennlp.models.archival": defaults.safe_archives,
+    "allennlp.common.from_params": archives.own_files_only,
+    "allennlp.common.registrable": archives.registered_parts_only,
+    "allennlp.data.tokenizers.sentence_splitter": archives.included_pipelines_only,
+    "allennlp.data.tokenizers.spacy_tokenizer": archives.included_pipelines_only,
+    "allennlp.models.archival": archives.safe_archives,
 }
 
 

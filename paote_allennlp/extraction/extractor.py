@@ -13,6 +13,7 @@ from paote_allennlp.evaluation.calibration import Calibrations
 from paote_allennlp.extraction.batching import Mapper, in_batches, until
 from paote_allennlp.extraction.decoding import asked_in, candidate_pairs, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.frames import plain_rows
 from paote_allennlp.files.rows import parse_input
 from paote_allennlp.records import SKIPPED, ErrorRow, Range, Review
 from paote_allennlp.text.language import other_language
@@ -21,7 +22,7 @@ from paote_allennlp.text.windows import Splitter, Window
 Row = TypeVar("Row", Review, Review | ErrorRow)
 
 Question = tuple[Window, Sequence[Range]]
-"""A window, and the aspects in it whose opinions are wanted."""
+"""A question is a window, and the aspects in it whose opinions are wanted."""
 
 _CHUNK_CHARACTERS = 200_000
 _CHUNK_ROWS = 2_000
@@ -36,7 +37,7 @@ class Backend(Protocol):
     calibrations: Calibrations
     token_budget: int
     workers: int
-    """How many batches should run at once, on threads."""
+    """This many batches should run at once, on threads."""
 
     def find(self, windows: list[Window]) -> Sequence[Findings]: ...
 
@@ -59,9 +60,11 @@ class BaseExtractor:
         self._token_budget = token_budget or backend.token_budget
 
     def extract(self, texts: str | Iterable[str | Mapping[str, Any] | None]) -> list[Review]:
-        """One review for each text, or for each record such as `{"text": ..., "aspects": ...}`."""
-        rows = [texts] if isinstance(texts, str | Mapping) else texts
-        return list(self.stream(self.parse(row) for row in rows))
+        """Returns a review for each text, record or row of a data frame.
+
+        A record is like `{"text": ..., "aspects": ...}`. A missing value is an empty text.
+        """
+        return list(self.stream(map(self.parse, plain_rows(texts))))
 
     def parse(self, row: Any, keep: Collection[str] = ()) -> Review:
         """Reads a text or a record, and raises `ValueError` if this model cannot answer it."""

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from paote_allennlp.confinement import refuse_outside_links
 from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.calibration import Calibrations
 from paote_allennlp.files.versions import FORMAT, refuse_newer
@@ -14,16 +15,23 @@ MANIFEST = "model.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.bin"
 TRAINING = "training"
-"""The folder that holds what an archive does, with an index in place of the weights."""
+"""This folder holds what an archive does, with an index in place of the weights."""
 WEIGHT_INDEX = "weights.json"
+ARCHIVE = "model.tar.gz"
+ARCHIVE_WEIGHTS = "weights.th"
 READY = Path(__file__).parents[1] / "ready"
-"""The English model that comes with the package."""
+"""This English model comes with the package."""
 
 ChainLists = tuple[list[float], list[list[float]], list[float]]
 
 
+def is_export(model: Path) -> bool:
+    """Tells an exported folder from an archive, which is a folder too once it is unpacked."""
+    return model.is_dir() and not (model / ARCHIVE_WEIGHTS).exists()
+
+
 class Manifest(BaseModel):
-    """Beside it stand the tokenizer, `find.onnx`, `answer.onnx` and the weights that they share."""
+    """Describes an export, which also holds a tokenizer, two graphs and their shared weights."""
 
     format: int = FORMAT
     kind: Literal["spans", "tags"]
@@ -33,19 +41,20 @@ class Manifest(BaseModel):
     context_pieces: int = 0
     unknown_id: int
     threshold: float
-    """The one place that an export holds it. Fine-tuning reads it from here."""
+    """An export holds its threshold only here, so fine-tuning reads it from here."""
     sums_overlaps: bool = False
     labels: dict[str, list[str]]
-    """The classes of each label head."""
+    """Each label head has these classes."""
     calibrations: Calibrations
     chains: list[ChainLists] = []
-    """A tagger's transition scores: for terms, and for an aspect's opinions."""
+    """A tagger has transition scores for terms, and others for an aspect's opinions."""
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
         path = folder / MANIFEST
-        if not path.is_file():
+        if not (path.is_file() or path.is_symlink()):
             raise DataError(f"{folder} has no {MANIFEST}; it is not a folder from `paote export`")
+        refuse_outside_links(folder)
         try:
             content = json.loads(path.read_bytes())
             refuse_newer(folder, content["format"])

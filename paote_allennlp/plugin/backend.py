@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from os import PathLike, fspath
+from pickle import UnpicklingError
 from typing import Any, Optional
 
 import torch
-from allennlp.common.plugins import import_plugins
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch
 from allennlp.models.archival import load_archive
 from allennlp.nn.util import move_to_device
@@ -41,6 +42,11 @@ class TorchBackend:
         windows, aspects = zip(*questions, strict=True)
         return self.model.answer(self._encode(windows), aspects)
 
+    def modules(self) -> tuple[str, ...]:
+        """Returns the names of the Python modules that define the model's parts."""
+        parts = *self.model.modules(), self.reader, *self.reader.token_indexers.values()
+        return tuple(sorted({type(part).__module__ for part in parts}))
+
     def _encode(self, windows: Sequence[Window]) -> Any:
         batch = Batch([self.reader.text_to_instance(window) for window in windows])
         for instance in batch:
@@ -51,8 +57,12 @@ class TorchBackend:
 
 
 def load(path: str | PathLike[str], cuda_device: Optional[int] = None) -> TorchBackend:
-    import_plugins()
-    archive = load_archive(fspath(path), best_device() if cuda_device is None else cuda_device)
+    try:
+        archive = load_archive(fspath(path), best_device() if cuda_device is None else cuda_device)
+    except ConfigurationError as error:
+        raise DataError(f"{path} has a config that cannot be built: {error}") from error
+    except UnpicklingError as error:
+        raise DataError(f"the weights of {path} are damaged, or hold more than tensors") from error
     if not isinstance(archive.model, PairModel):
         raise DataError(f"{path} holds a {type(archive.model).__name__}, which extracts no pairs")
     return TorchBackend(archive.model.eval(), archive.validation_dataset_reader)

@@ -1,25 +1,29 @@
-"""AllenNLP's `train`, `predict` and `evaluate`, with safe defaults and nothing more to type."""
+"""AllenNLP's `train`, `predict`, `evaluate` and `push-to-hf` get safe defaults here."""
 
 import json
 import logging
 import sys
 import time
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from allennlp.commands import evaluate, predict, train
+from allennlp.commands import evaluate, predict, push_to_hf, train
 from allennlp.commands.subcommand import Subcommand
 from allennlp.common import logging as common_logging
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
+from allennlp.models import archival
 
+from paote_allennlp.confinement import confined
 from paote_allennlp.errors import DataError
 from paote_allennlp.exits import plain_errors
+from paote_allennlp.extraction.hub import publish
+from paote_allennlp.extraction.manifest import ARCHIVE, MANIFEST
 from paote_allennlp.files import inputs
 from paote_allennlp.files.saving import refuse_to_overwrite, sole_writer
 from paote_allennlp.files.text_files import STANDARD_INPUT
@@ -59,7 +63,7 @@ def _train(args: Namespace) -> None:
     if (folder / COMPARISON).exists():
         print((folder / COMPARISON).read_text(), end="")
     if not args.dry_run:
-        print(f"The model is {folder / 'model.tar.gz'}")
+        print(f"The model is {folder / ARCHIVE}")
 
 
 def _new_run_folder(config_name: str) -> Path:
@@ -69,7 +73,7 @@ def _new_run_folder(config_name: str) -> Path:
 
 
 def _is_run(folder: Path) -> bool:
-    """Many folders have a config.json, but only AllenNLP's names the training data."""
+    """Tells a run by its config.json: many folders have one, but few name training data in it."""
     config = folder / "config.json"
     return (
         config.is_file()
@@ -87,7 +91,8 @@ def _predict(args: Namespace) -> None:
         raise DataError("--silent without --output-file would leave no output")
     chosen = args.cuda_device is not None
     args.cuda_device = args.cuda_device if chosen else -1
-    predictor = predict._get_predictor(args)
+    with confined():
+        predictor = predict._get_predictor(args)
     if not isinstance(predictor, PairPredictor):
         stock = args.batch_size, not args.silent, args.use_dataset_reader, args.multitask_head
         predict._PredictManager(predictor, args.input_file, args.output_file, *stock).run()
@@ -115,7 +120,22 @@ def _evaluate(args: Namespace) -> None:
     for outputs in filter(None, (args.output_file, args.predictions_output_file)):
         for output in outputs.split(","):
             refuse_to_overwrite(output, args.archive_file, *args.input_file.split(","))
-    print(json.dumps(evaluate.evaluate_from_args(args), indent=2))
+    with confined():  # The archive's config also describes the data loader.
+        print(json.dumps(evaluate.evaluate_from_args(args), indent=2))
+
+
+def _push(args: Namespace) -> None:
+    """Publishes the model alone, since a run's logs quote its training data."""
+    model = Path(args.archive_path or args.serialization_dir)
+    if (model / ARCHIVE).is_file():
+        model /= ARCHIVE
+    if model.is_file():
+        with archival.extracted_archive(model):  # A file that is no archive is not published.
+            pass
+    elif not (model / MANIFEST).exists():
+        raise DataError(f"{model} is neither an archive, a finished run nor an exported model")
+    name = "/".join(filter(None, (args.organization, args.repo_name)))
+    print(f"The model is {publish(model, name, args.commit_message, args.public)}")
 
 
 @Subcommand.register("train", exist_ok=True)
@@ -142,4 +162,18 @@ class Evaluate(evaluate.Evaluate):
     def add_subparser(self, parser: Any) -> ArgumentParser:
         subparser = super().add_subparser(parser)
         subparser.set_defaults(func=partial(_report_plainly, _evaluate), cuda_device=best_device())
+        return subparser
+
+
+@Subcommand.register("push-to-hf", exist_ok=True)
+class PushToHf(push_to_hf.PushToHf):
+    def add_subparser(self, parser: Any) -> ArgumentParser:
+        subparser = super().add_subparser(parser)
+        subparser.description = (
+            "Publish an archive (-a), or a run's archive or an exported folder (-s), on the "
+            "Hugging Face Hub. Log in first, with `hf auth login`."
+        )
+        subparser._option_string_actions["--local-repo-path"].help = SUPPRESS
+        subparser.add_argument("--public", action="store_true", help="let anyone see a new repo")
+        subparser.set_defaults(func=partial(_report_plainly, _push))
         return subparser

@@ -3,31 +3,18 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, Optional
 
 from filelock import FileLock
-from transformers import AutoConfig, AutoTokenizer
+from transformers import CONFIG_MAPPING, AutoConfig, AutoTokenizer, PreTrainedConfig
 
+from paote_allennlp.confinement import is_stored
+from paote_allennlp.errors import DataError
 from paote_allennlp.files.saving import atomic
 
 FOLDER = "encoders"
-"""What a config lists under `include_in_archive`."""
-
-restoring = ContextVar("restoring", default=False)
-"""True while a trained model is being loaded, when the base weights are not needed."""
-
-
-@contextmanager
-def without_base_weights() -> Iterator[None]:
-    token = restoring.set(True)
-    try:
-        yield
-    finally:
-        restoring.reset(token)
+"""A config lists this folder under `include_in_archive`."""
 
 
 class EncoderFiles(NamedTuple):
@@ -43,15 +30,24 @@ def stored_path(source: str, serialization_dir: Optional[str]) -> Path:
 
 
 def encoder_files(model_name: str, serialization_dir: Optional[str]) -> EncoderFiles:
-    """The stored files, which are fetched the first time that they are asked for."""
+    """Returns the stored files, which are fetched the first time that they are asked for."""
     folder = stored_path(model_name, serialization_dir)
     ids = folder / "special_ids.json"
-    if not ids.exists():
+    if not is_stored(ids, model_name):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):  # Distributed workers share the folder.
             if not ids.exists():
                 _store(model_name, ids)
     return EncoderFiles(folder, **json.loads(ids.read_bytes()))
+
+
+def stored_config(folder: Path) -> PreTrainedConfig:
+    """Reads a text encoder's config. The config of another kind of model can fetch its parts."""
+    name = PreTrainedConfig.get_config_dict(folder)[0].get("model_type")
+    kind = CONFIG_MAPPING[name] if name in CONFIG_MAPPING else PreTrainedConfig  # noqa: SIM401
+    if kind.sub_configs or not hasattr(kind, "vocab_size"):
+        raise DataError(f"the model's encoder is a {name!r:.80}, which is no known text encoder")
+    return AutoConfig.from_pretrained(folder, trust_remote_code=False)
 
 
 def _store(model_name: str, ids: Path) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from paote_allennlp import Extractor
 from paote_allennlp.extraction.manifest import Manifest
+from tests import stored_models
 from tests.helpers import REVIEWS, ROOT, allennlp_here, labelled, paote, write_rows
 
 
@@ -89,3 +90,26 @@ def test_the_ready_model_is_the_default_start_and_learns_new_terms(tmp_path, mon
         ("Crisp", "positive", "DELIVERY"),
         ("flimsy", "negative", "DELIVERY"),
     ]
+
+
+@pytest.mark.slow
+def test_a_model_reads_the_language_that_it_was_fine_tuned_on(tmp_path, monkeypatch):
+    start = stored_models.copied_export(tmp_path)
+    stored_models.edit(
+        start / "training/config.json", {"dataset_reader.skips_other_languages": True}
+    )
+    texts = [f"{stored_models.SPANISH} Mesa {number}." for number in range(3)]
+    rows = [labelled(text, ("comida", "muy buena")).to_json() for text in texts]
+    spanish = write_rows(tmp_path / "spanish.jsonl", rows)
+    with pytest.raises(SystemExit, match=r"which a model of en skips; set PAOTE_LANGUAGE=es"):
+        stored_models.fine_tune(start, tmp_path / "refused", monkeypatch, spanish)
+
+    monkeypatch.setenv("PAOTE_LANGUAGE", "es")
+    first = stored_models.fine_tune(start, tmp_path / "first", monkeypatch, spanish)
+    monkeypatch.delenv("PAOTE_LANGUAGE")
+    second = stored_models.fine_tune(first, tmp_path / "second", monkeypatch, spanish)
+    for model in (first, second):
+        extractor = Extractor.load(model)
+        assert extractor._backend.splitter.segmenter.language == "es"
+        both = [texts[0], "The waiter was very slow with the bill, and the soup was cold."]
+        assert [review.fields for review in extractor.extract(both)] == [{}, {}]

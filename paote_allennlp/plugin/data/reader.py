@@ -1,6 +1,7 @@
 """The dataset reader, for every labelled format."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
@@ -20,12 +21,15 @@ from paote_allennlp.plugin.data.examples import Example
 from paote_allennlp.plugin.data.fields import PairsField
 from paote_allennlp.plugin.data.indexer import TransformerWordsIndexer
 from paote_allennlp.records import Range, Review
+from paote_allennlp.text.language import other_language
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import MAX_PIECES, Splitter, Window
 
 logger = logging.getLogger(__name__)
 
 _MISSES_SHOWN = 3
+_LANGUAGE_SAMPLE = 200
+_FOREIGN_SHARE = 0.2
 
 
 @DatasetReader.register("paote")
@@ -110,6 +114,7 @@ class ReviewReader(DatasetReader):
         if not examples:
             raise DataError(f"{source} holds no text")
         if split == "train":
+            self._refuse_skipped_language(source, own)
             wanted = (len(examples) - len(own)) * self._first_share / (1 - self._first_share)
             examples += own * (round(wanted / len(own)) - 1)
         # The trainer stops all workers when one runs out, so each gets the same number. The metric
@@ -137,13 +142,14 @@ class ReviewReader(DatasetReader):
         convention = example.convention if example else self.convention
         fields = {"words": TextField([Token(form, tag_=convention) for form in window.forms])}
         if example:
-            links = example.links()
+            links, terms = example.links(), (example.review.aspects, example.review.opinions)
             chances = [link.score if self._soft_labels else 1.0 for link in links]
             fields |= {
                 "aspects": _rows(example.terms(example.review.aspects)),
                 "opinions": _rows(example.terms(example.review.opinions)),
                 "pairs": PairsField(links),
                 "chances": TensorField(torch.tensor(chances or [0.0])),
+                "has_terms": TensorField(torch.tensor([kind is not None for kind in terms])),
                 "has_pairs": TensorField(torch.tensor(example.review.pairs is not None)),
                 "has_implicit": TensorField(torch.tensor(example.has_implicit)),
                 "examples": MetadataField(example),
@@ -152,6 +158,20 @@ class ReviewReader(DatasetReader):
 
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["words"].token_indexers = self.token_indexers
+
+    def _refuse_skipped_language(self, source: str, examples: Sequence[Example]) -> None:
+        """Raises if the trained model would pass over much of its own training data."""
+        if not self.splitter.skips_other_languages:
+            return
+        own = self.splitter.segmenter.language
+        sample = examples[:: len(examples) // _LANGUAGE_SAMPLE + 1]
+        others = Counter(filter(None, (other_language(e.window.forms, own) for e in sample)))
+        if others.total() > _FOREIGN_SHARE * len(sample):
+            code = others.most_common(1)[0][0]
+            raise DataError(
+                f"much of {source} looks like {code}, which a model of {own} skips; "
+                f"set PAOTE_LANGUAGE={code}"
+            )
 
     def _check(self, source: str, reviews: Sequence[Review], split: list[list[Window]]) -> None:
         summary, problems = checks.check_labels(reviews, split, self._limits)

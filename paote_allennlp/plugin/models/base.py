@@ -8,10 +8,10 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
+from paote_allennlp.confinement import confined
 from paote_allennlp.evaluation.calibration import Calibration, Calibrations, calibration_error
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.plugin.data.examples import Example
-from paote_allennlp.plugin.encoder_files import without_base_weights
 from paote_allennlp.plugin.models.metric import ExtractionF1
 from paote_allennlp.records import Range
 
@@ -23,6 +23,7 @@ class Gold(NamedTuple):
     opinions: Tensor  # (batch, terms, 2)
     pairs: Tensor  # (batch, pairs, 4 + heads): see PairsField
     chances: Tensor  # (batch, pairs): 1, or a teacher's score for a soft label
+    has_terms: Tensor  # (batch, 2): false where aspects, or opinions, are not labelled
     has_pairs: Tensor  # (batch,): false where pairs are not labelled
     has_implicit: Tensor  # (batch, 2): false where implicit aspects, or opinions, are not
 
@@ -92,5 +93,5 @@ class PairModel(Model):
 
     @classmethod
     def _load(cls, *args: Any, **kwargs: Any) -> Model:
-        with without_base_weights():
+        with confined():
             return super()._load(*args, **kwargs)

@@ -16,7 +16,8 @@ from paote_allennlp.extraction.crf import tag_names
 from paote_allennlp.extraction.findings import Findings, Link, Term
 from paote_allennlp.extraction.two_stage import with_pairs
 from paote_allennlp.plugin.models.base import Gold, PairModel
-from paote_allennlp.plugin.modules.tagging import bio_tags, tagged_terms
+from paote_allennlp.plugin.models.term_loss import tag_loss
+from paote_allennlp.plugin.modules.tagging import tagged_terms
 from paote_allennlp.records import Range
 
 _NAMESPACE = "term_tags"
@@ -61,9 +62,7 @@ class CrfTerms(PairModel):
         return output["logits"], output["mask"]
 
     def loss(self, encoded: tuple[Tensor, Tensor], gold: Gold) -> Tensor:
-        emissions, mask = encoded
-        tags = bio_tags(mask.size(1), gold.aspects, gold.opinions)
-        return -self.tagger.crf(emissions, tags, mask) / len(mask)
+        return tag_loss(self.tagger.crf, *encoded, gold)
 
     def find(self, encoded: tuple[Tensor, Tensor]) -> list[Findings]:
         terms = [Findings(a, o) for a, o in tagged_terms(self.tagger.crf, *encoded)]

@@ -16,6 +16,7 @@ from paote_allennlp.extraction.findings import Findings, padded_ranges
 from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
 from paote_allennlp.plugin.data.fields import IMPLICIT_NAMESPACE, SIDES, namespace_ids
 from paote_allennlp.plugin.models.base import Gold, PairModel
+from paote_allennlp.plugin.models.term_loss import span_loss
 from paote_allennlp.plugin.modules.implicit import ImplicitSpan
 from paote_allennlp.plugin.modules.indexing import matches, select
 from paote_allennlp.plugin.modules.labels import label_classes, label_loss
@@ -125,7 +126,7 @@ class SpanMlt(PairModel):
         sides = gold.pairs[..., :2], gold.pairs[..., 2:4]
         paired = torch.stack([_chance(matches(ranges, s), gold.chances) for s in sides], -1)
         term_chances = torch.where(paired > 0, paired, is_term)
-        term_loss = self.term_scorer.loss(encoded.terms, term_chances)[mask].sum()
+        term_loss = span_loss(self.term_scorer, encoded.terms, term_chances, gold)[mask].sum()
         is_paired = paired.amax(-1)
         pruner_loss = self.pruner.loss(encoded.priors, is_paired)[
             mask & gold.has_pairs[:, None]

@@ -16,6 +16,7 @@ from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.two_stage import tagged_answers, with_pairs
 from paote_allennlp.plugin.models.base import Gold, PairModel
+from paote_allennlp.plugin.models.term_loss import tag_loss
 from paote_allennlp.plugin.modules.labels import label_classes, label_loss
 from paote_allennlp.plugin.modules.tagging import Tagger, bio_tags, tagged_terms
 from paote_allennlp.plugin.modules.word_encoder import MarkingWordEncoder
@@ -130,8 +131,7 @@ class MtTsmsa(Tsmsa):
 
     def loss(self, encoded: TextFieldTensors, gold: Gold) -> Tensor:
         (emissions,), mask = self.scores(encoded), get_text_field_mask(encoded)
-        tags = bio_tags(mask.size(1), gold.aspects, gold.opinions)
-        term_loss = -self.term_tagger.crf(emissions, tags, mask) / len(mask)
+        term_loss = tag_loss(self.term_tagger.crf, emissions, mask, gold)
         return self._term_weight * term_loss + super().loss(encoded, gold)
 
     def find(self, encoded: TextFieldTensors) -> list[Findings]:

@@ -4,10 +4,13 @@ import shutil
 from threading import Lock
 from typing import Any, Optional
 
+import h5py
 from allennlp.common.file_utils import cached_path
 from allennlp.modules.token_embedders import ElmoTokenEmbedder, TokenEmbedder
 from torch import Tensor
 
+from paote_allennlp.confinement import is_stored
+from paote_allennlp.errors import DataError
 from paote_allennlp.files.saving import atomic
 from paote_allennlp.plugin.encoder_files import stored_path
 
@@ -30,8 +33,11 @@ class StatelessElmo(ElmoTokenEmbedder):
         serialization_dir: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
-        files = (_stored(source, serialization_dir) for source in (options_file, weight_file))
-        super().__init__(*files, **kwargs)
+        options, weights = (
+            _stored(file, serialization_dir) for file in (options_file, weight_file)
+        )
+        _refuse_outside_data(weights)
+        super().__init__(options, weights, **kwargs)
 
     def forward(self, elmo_tokens: Tensor, word_inputs: Optional[Tensor] = None) -> Tensor:
         with _STATE_LOCK:
@@ -41,7 +47,23 @@ class StatelessElmo(ElmoTokenEmbedder):
 
 def _stored(source: str, serialization_dir: Optional[str]) -> str:
     path = stored_path(source, serialization_dir)
-    if not path.exists():
+    if not is_stored(path, source):
         with atomic(path) as draft:
             shutil.copyfile(cached_path(source), draft)
     return str(path)
+
+
+def _refuse_outside_data(weights: str) -> None:
+    """Raises if an HDF5 file takes any of its arrays from another file."""
+
+    def if_outside(name: str, link: object) -> Optional[str]:
+        if not isinstance(link, h5py.HardLink):
+            return name
+        item = file[name]
+        return (
+            name if isinstance(item, h5py.Dataset) and (item.external or item.is_virtual) else None
+        )
+
+    with h5py.File(weights, "r") as file:
+        if name := file.visititems_links(if_outside):
+            raise DataError(f"ELMo's weights take {name!r:.80} from outside their file")

@@ -6,11 +6,12 @@ import torch
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
-from transformers import AutoConfig, AutoModel
+from transformers import AutoModel
 from transformers.initialization import no_init_weights
 
+from paote_allennlp.confinement import is_confined
 from paote_allennlp.plugin.data.fields import CONVENTION_NAMESPACE, namespace_ids
-from paote_allennlp.plugin.encoder_files import encoder_files, restoring
+from paote_allennlp.plugin.encoder_files import encoder_files, stored_config
 from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
 from paote_allennlp.plugin.modules.markers import all_positions, marked_positions, with_markers
@@ -46,9 +47,9 @@ class TransformerWordsEmbedder(TokenEmbedder):
         # In bf16, fused attention rounds differently as the padding changes, so a review's pairs
         # would depend on its batch. Eager attention does not, and is as fast on sentences.
         options = {"attn_implementation": "eager", "dtype": torch.float32}
-        if restoring.get():
+        if is_confined():  # A stored model has weights of its own.
             with no_init_weights():
-                config = AutoConfig.from_pretrained(files.folder, trust_remote_code=False)
+                config = stored_config(files.folder)
                 self.transformer = AutoModel.from_config(config, trust_remote_code=False, **options)
         else:
             self.transformer = AutoModel.from_pretrained(model_name, **options)

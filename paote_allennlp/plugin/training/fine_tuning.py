@@ -3,7 +3,8 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Optional
 
@@ -16,74 +17,107 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from filelock import FileLock
 from torch import Tensor
 
+from paote_allennlp.confinement import confined, is_stored
 from paote_allennlp.errors import DataError
+from paote_allennlp.extraction.hub import located
 from paote_allennlp.extraction.labels import HEADS, LabelClasses
-from paote_allennlp.extraction.manifest import READY, TRAINING, Manifest
+from paote_allennlp.extraction.manifest import ARCHIVE_WEIGHTS, READY, TRAINING, Manifest, is_export
 from paote_allennlp.files.saving import atomic
-from paote_allennlp.plugin.encoder_files import FOLDER, stored_path, without_base_weights
+from paote_allennlp.plugin.encoder_files import FOLDER, stored_path
 from paote_allennlp.plugin.modules.labels import label_classes
 from paote_allennlp.plugin.training.exported_weights import read_state
 
 TYPE = "fine_tuned"
 COMPARISON = "before_and_after.txt"
-"""In the run's folder. `allennlp train` ends by printing it."""
+"""`allennlp train` ends by printing this file of the run's folder."""
 _START = "start.th"
-"""In the run's folder but not in its archive, which has weights of its own."""
+"""The starting weights are in the run's folder, but not in its archive."""
 
 
 def _base(archive: str, serialization_dir: str) -> dict[str, Any]:
-    """The archive's config and label names. They are stored, so that the new one stands alone."""
+    """Returns the base model's config and labels, stored so that the new archive stands alone."""
     stored = stored_path(TYPE, serialization_dir)
-    stored.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(stored.with_name(".lock")):  # Distributed workers share the folder.
-        if not stored.exists():
-            _take_from(_model_path(archive), Path(serialization_dir), stored)
-    return json.loads(stored.read_bytes())
+    if not is_stored(stored, archive):
+        stored.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(stored.with_name(".lock")):  # Distributed workers share the folder.
+            if not stored.exists():
+                _take_from(_model_path(archive), Path(serialization_dir), stored)
+    base = json.loads(stored.read_bytes())
+    if TYPE in (base["dataset_reader"].get("type"), base["model"].get("type")):
+        raise DataError("the model is damaged: it names itself as its base")
+    return base
 
 
 def _model_path(archive: str) -> Path:
-    path = Path(archive or READY)
+    path = located(archive or READY)
     if not path.exists():
         raise DataError(f"PAOTE_MODEL is {archive}, which is not there")
-    if path.is_dir():
+    if is_export(path):
         Manifest.read(path)
     return path
 
 
+def _training_files(model: Path) -> AbstractContextManager[str]:
+    """Opens the checked folder that holds a model's config, vocabulary and encoder files."""
+    return archival.extracted_archive(model / TRAINING if is_export(model) else model)
+
+
 def _take_from(model: Path, run: Path, stored: Path) -> None:
-    if model.is_dir():
-        torch.save(read_state(model), run / _START)
-        manifest = Manifest.read(model)
-        settings = {"threshold": manifest.threshold} if manifest.kind == "spans" else {}
-        _store(model / TRAINING, run, stored, settings)
-        return
-    with archival.extracted_archive(model) as folder:
-        shutil.move(Path(folder, "weights.th"), run / _START)
-        _store(Path(folder), run, stored, {})
+    with _training_files(model) as folder:
+        settings = {}
+        if is_export(model):
+            torch.save(read_state(model), run / _START)
+            if (manifest := Manifest.read(model)).kind == "spans":
+                settings = {"threshold": manifest.threshold}
+        else:
+            shutil.copyfile(Path(folder, ARCHIVE_WEIGHTS), run / _START)
+        _store(Path(folder), run, stored, settings)
 
 
 def _store(source: Path, run: Path, stored: Path, settings: dict[str, float]) -> None:
-    earlier = source / FOLDER / stored.name
-    config = json.loads((earlier if earlier.exists() else source / "config.json").read_bytes())
+    config = json.loads((source / "config.json").read_bytes())
+    language = config["dataset_reader"].get("language", "")
+    if (earlier := source / FOLDER / stored.name).exists():
+        config = json.loads(earlier.read_bytes())
     if (source / FOLDER).exists():
-        skipped = shutil.ignore_patterns(stored.name, ".lock")
-        shutil.copytree(source / FOLDER, run / FOLDER, ignore=skipped, dirs_exist_ok=True)
+        _copy(source / FOLDER, run / FOLDER, stored.name)
+    with _vocabulary_in(source) as vocabulary:
+        labels = label_classes(Vocabulary.from_files(vocabulary)).names
     base = {
-        "dataset_reader": config["dataset_reader"],
+        "dataset_reader": _in_language(config["dataset_reader"], language),
         "model": config["model"] | settings,
-        "labels": label_classes(Vocabulary.from_files(source / "vocabulary")).names,
+        "labels": labels,
     }
     with atomic(stored) as draft:
         draft.write_text(json.dumps(base))
+
+
+def _copy(source: Path, target: str | Path, *skipped: str) -> None:
+    ignore = shutil.ignore_patterns(".lock", *skipped)
+    shutil.copytree(source, target, ignore=ignore, dirs_exist_ok=True)
+
+
+@contextmanager
+def _vocabulary_in(folder: str | Path) -> Iterator[str]:
+    """Gives a copy of a model's vocabulary, since AllenNLP writes a lock where it reads one."""
+    with tempfile.TemporaryDirectory() as copy:
+        _copy(Path(folder, "vocabulary"), copy)
+        yield copy
+
+
+def _in_language(reader: dict[str, Any], language: str) -> dict[str, Any]:
+    """Returns a reader's config. A model that has learnt a second language skips no review."""
+    if language in ("", reader.get("language", "en")):
+        return reader
+    return reader | {"language": language, "skips_other_languages": False}
 
 
 @Vocabulary.register(TYPE, constructor="from_base")
 class FineTunedVocabulary(Vocabulary):
     @classmethod
     def from_base(cls, instances: Iterable[Instance], archive: str) -> Vocabulary:
-        path = _model_path(archive)
-        stored = path / TRAINING / "vocabulary" if path.is_dir() else path
-        return Vocabulary.from_files_and_instances(instances, str(stored))
+        with _training_files(_model_path(archive)) as folder, _vocabulary_in(folder) as stored:
+            return Vocabulary.from_files_and_instances(instances, stored)
 
 
 @DatasetReader.register(TYPE, constructor="from_base")
@@ -94,13 +128,15 @@ class FineTunedReader(DatasetReader):
         archive: str,
         dev_share: float,
         first_share: float,
+        language: str = "",
         serialization_dir: Optional[str] = None,
     ) -> DatasetReader:
         folder = serialization_dir or tempfile.mkdtemp()
         # The scores of corrected predictions are no soft labels.
         own = {"dev_share": dev_share, "first_share": first_share, "soft_labels": False}
-        params = Params(_base(archive, folder)["dataset_reader"] | own)
-        return DatasetReader.from_params(params, serialization_dir=folder)
+        params = Params(_in_language(_base(archive, folder)["dataset_reader"], language) | own)
+        with confined():
+            return DatasetReader.from_params(params, serialization_dir=folder)
 
 
 @Model.register(TYPE, constructor="from_base")
@@ -110,7 +146,7 @@ class FineTunedModel(Model):
         base = _base(archive, serialization_dir)
         params = Params(base["model"])
         remove_weights_related_keys_from_params(params)
-        with without_base_weights():
+        with confined():
             model = Model.from_params(params, vocab=vocab, serialization_dir=serialization_dir)
         if (start := Path(serialization_dir, _START)).exists():
             weights = model.state_dict()
