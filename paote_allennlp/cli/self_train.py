@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from paote_allennlp.cli.options import model_path
 from paote_allennlp.recipes.self_training import CERTAINTY, self_train
 
 
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, help="the run's folder")
     parser.add_argument(
         "--teacher",
-        type=Path,
+        type=model_path,
         action="append",
         default=[],
         help="an archive, or a config to train first; may be repeated "
@@ -31,6 +32,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options = args.teacher, args.certainty, args.processes
+    options = args.teacher, args.certainty, args.processes, args.include_package
     student = self_train(args.config, args.dataset, args.reviews, args.output, *options)
     print(f"The student is {student}")

@@ -13,18 +13,29 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.calibration import Calibrations
 from paote_allennlp.extraction.extractor import BaseExtractor
 from paote_allennlp.plugin import backend
+from paote_allennlp.plugin.packages import include
 from paote_allennlp.records import Pair, Review
 
 
 def labelled_by(
-    teachers: Sequence[Path], sentences: Sequence[str], certainty: float, processes: int = 1
+    teachers: Sequence[Path],
+    sentences: Sequence[str],
+    certainty: float,
+    processes: int = 1,
+    packages: Sequence[str] = (),
 ) -> Iterator[Review]:
     """Each sentence that is beyond doubt, with or without pairs."""
-    shares = (delayed(_labelled)(teachers, [*s], certainty) for s in divide(processes, sentences))
+    shares = (
+        delayed(_labelled)(teachers, [*s], certainty, packages)
+        for s in divide(processes, sentences)
+    )
     return flatten(Parallel(processes)(shares))
 
 
-def _labelled(teachers: Sequence[Path], sentences: list[str], certainty: float) -> list[Review]:
+def _labelled(
+    teachers: Sequence[Path], sentences: list[str], certainty: float, packages: Sequence[str]
+) -> list[Review]:
+    include(packages)
     reviews = [Review(s, tokens=tuple(s.split(" ")), is_one_sentence=True) for s in sentences]
     floor = min(certainty, 1 - certainty) / len(teachers)
     verdicts = zip(*(_candidates(teacher, reviews, floor) for teacher in teachers), strict=True)
