@@ -13,7 +13,7 @@ from paote_allennlp.files.outputs import check_ending
 from paote_allennlp.files.rows import parse_input
 from paote_allennlp.files.saving import refuse_to_overwrite
 from paote_allennlp.files.text_files import STANDARD_INPUT
-from paote_allennlp.jobs.bulk import Reading, Summary, read_files, write_rows
+from paote_allennlp.jobs.bulk import Reading, Summary, write_rows
 from paote_allennlp.jobs.cluster import LOCAL, extract_on_ray
 from paote_allennlp.jobs.resuming import extract_to, job_name
 
@@ -62,7 +62,7 @@ def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> tuple[Rea
         check_ending(args.output)
         refuse_to_overwrite(args.output, *files, args.model)
     extractor = options.load_model(args)
-    rows = read_files(files, reading, extractor.parse, must_be_whole=False)
+    rows = Reading(files, reading, extractor.parse)
     if not args.output:
         return rows, write_rows(extractor.stream(rows), None)
     job = job_name([*files, args.model], reading)
@@ -73,5 +73,5 @@ def _on_ray(args: Namespace, files: list[Path], reading: ReadOptions) -> tuple[R
     if not (args.output and all(file.is_file() for file in files)):
         raise DataError("--ray needs files to read and an output folder")
     Manifest.read(args.model)
-    begun = read_files(files, reading, parse_input)
+    begun = Reading(files, reading, parse_input)
     return begun, extract_on_ray(args.model, files, reading, args.output, args.ray)

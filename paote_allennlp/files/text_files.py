@@ -25,8 +25,12 @@ _PACKED = {
     b"PK\x03\x04": "is a zip archive; unpack it and name the file inside. "
     "If it is a workbook, end its name in .xlsx",
 }
-_PIECE = 2**18
+_PIECE = 2**14
 _BAD_BYTE = re.compile("[\udc80-\udcff\0]")
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
 
 
 @contextmanager

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
-from paote_allennlp.errors import DataError
 from paote_allennlp.files import inputs, json_text
 from paote_allennlp.files.inputs.reading import REST_UNREAD
 from paote_allennlp.files.rows import is_error_row
 from paote_allennlp.files.saving import atomic
-from paote_allennlp.files.text_files import STANDARD_INPUT
+from paote_allennlp.files.text_files import name_of
 from paote_allennlp.records import SKIPPED, ErrorRow, Review
 
 _FILES_TO_NAME = 10
@@ -56,71 +56,41 @@ class Summary:
         return said
 
 
-class Reading(Iterator[Review | ErrorRow]):
-    """Gives the rows of several files. As a string, it says which files and columns were read."""
+class Reading:
+    """Gives the rows of several files. As a string, it says which files and columns were read.
+
+    Every file is begun at once, so that any question about one comes before the work.
+    """
 
     def __init__(
-        self,
-        files: Sequence[Path],
-        options: inputs.ReadOptions,
-        parse: inputs.Parser,
-        must_be_whole: bool,
+        self, files: Sequence[Path], options: inputs.ReadOptions, parse: inputs.Parser
     ) -> None:
+        self._open = partial(inputs.FileReader, options=options, parse=parse)
         self._notes: dict[Path, list[str]] = {}
-        self._with_aspects = 0
-        begun = {}
+        self._kept_open: dict[Path, inputs.FileReader] = {}
         for path in files:
-            file = inputs.ReviewFile(path, options, parse)
-            self._notes[path] = file.notes
+            reader = self._open(path)
+            self._notes[path] = reader.notes
             # Of many files only one is open at a time, but a pipe cannot be opened again.
             if len(files) == 1 or not path.is_file():
-                begun[path] = file
-        opened = (
-            (path, begun.pop(path, None) or inputs.read(path, options, parse)) for path in files
-        )
-        self._rows = (
-            r for path, rows in opened for r in (naming(path, rows) if files[1:] else rows)
-        )
-        self._must_be_whole = must_be_whole
+                self._kept_open[path] = reader
 
-    def __next__(self) -> Review | ErrorRow:
-        row = next(self._rows)
-        if isinstance(row, Review):
-            self._with_aspects += row.aspects is not None and row.pairs is None
-        elif self._must_be_whole and row.error.endswith(REST_UNREAD):
-            raise DataError(row.error)
-        return row
+    def __iter__(self) -> Iterator[Review | ErrorRow]:
+        for path in self._notes:
+            reader = self._kept_open.pop(path, None) or self._open(path)
+            self._notes[path] = reader.notes
+            yield from naming(path, reader) if len(self._notes) > 1 else reader
 
     def __str__(self) -> str:
         alike = defaultdict(list)
         for path, notes in self._notes.items():
-            alike["; ".join(notes)].append(
-                "standard input" if path == STANDARD_INPUT else str(path)
-            )
+            alike["; ".join(notes)].append(name_of(path))
         sentences = []
         for notes, names in alike.items():
             more = len(names) - _FILES_TO_NAME
             files = ", ".join(names[:_FILES_TO_NAME]) + f" and {more:,} more" * (more > 0)
             sentences.append(f"Read {files}: {notes}." if notes else f"Read {files}.")
-        if self._with_aspects:
-            sentences.append(
-                f"In the {self._with_aspects:,} rows with `aspects`, "
-                "only the opinions of those given aspects were sought."
-            )
         return " ".join(sentences)
-
-
-def read_files(
-    files: Sequence[Path],
-    options: inputs.ReadOptions,
-    parse: inputs.Parser,
-    must_be_whole: bool = True,
-) -> Reading:
-    """Begins every file at once, so that any question about one comes before the work.
-
-    A file that breaks off raises when that is reached, or else ends in an error row that says so.
-    """
-    return Reading(files, options, parse, must_be_whole)
 
 
 def naming(file: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | ErrorRow]:

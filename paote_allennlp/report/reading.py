@@ -8,9 +8,9 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions
 from paote_allennlp.files.inputs.folders import Stage, stage_of
 from paote_allennlp.files.inputs.options import listed
-from paote_allennlp.files.inputs.reading import REST_UNREAD
+from paote_allennlp.files.inputs.reading import to_the_end
 from paote_allennlp.files.rows import is_error_row, kept_spelling, parse_input, parse_labelled
-from paote_allennlp.jobs.bulk import read_files
+from paote_allennlp.jobs.bulk import Reading
 from paote_allennlp.records import ErrorRow, Review
 from paote_allennlp.report.overlaps import InputFile, remove_overlaps
 from paote_allennlp.report.stored_tables import is_table_of_pairs, records_in
@@ -44,9 +44,10 @@ def _read_beside_raw(path: Path, reading: ReadOptions) -> InputFile:
 
 def _read(path: Path, reading: ReadOptions) -> InputFile:
     if is_table_of_pairs(path):
-        return InputFile(path, [*_stored_rows(path, reading)], f"Read {path}: a table of pairs.")
-    rows = read_files([path], reading, _parse)
-    return InputFile(path, [*rows], str(rows))
+        stored = to_the_end(path, _stored_rows(path, reading))
+        return InputFile(path, [*stored], f"Read {path}: a table of pairs.")
+    rows = Reading([path], reading, _parse)
+    return InputFile(path, [*to_the_end(path, rows)], str(rows))
 
 
 def _stored_rows(path: Path, reading: ReadOptions) -> Iterator[Review | ErrorRow]:
@@ -54,8 +55,6 @@ def _stored_rows(path: Path, reading: ReadOptions) -> Iterator[Review | ErrorRow
     names = {role: names[0] for role, names in reading.named.items() if role != "text"}
     for number, record in enumerate(records_in(path), start=1):
         if is_error_row(record):
-            if record["error"].endswith(REST_UNREAD):
-                raise DataError(f"{path} was extracted from part of a file: {record['error']}")
             yield ErrorRow(**record)
             continue
         for role, name in names.items():

@@ -12,21 +12,12 @@ from hypothesis import strategies as st
 
 from paote_allennlp.errors import DataError
 from paote_allennlp.files import inputs
-from paote_allennlp.files.inputs import ReadOptions, workbook
+from paote_allennlp.files.inputs import workbook
+from tests.files.reading import lines, read
 
 TEXT = 'Café "quiet";\nlid, loose'
 ROW = {"text": TEXT, "product": "p", "rating": 4, "date": "2020-09-13"}
 CELLS = '"Café ""quiet"";\nlid, loose"'
-
-
-def read(path, content=None, **options):
-    if content is not None:
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return [row.to_json() for row in inputs.read(path, ReadOptions(**options))]
-
-
-def lines(*rows):
-    return "".join(json.dumps(row) + "\n" for row in rows).encode()
 
 
 EXPORTS = {

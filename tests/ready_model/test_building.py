@@ -90,5 +90,7 @@ def test_nothing_that_is_tested_is_trained_on(benchmarks):
 
 
 def test_the_manual_lists_the_themes():
-    rows = re.findall(r"^\| `(.+)` \| (.+) \|$", (ROOT / "docs/themes.md").read_text(), re.MULTILINE)
+    rows = re.findall(
+        r"^\| `(.+)` \| (.+) \|$", (ROOT / "docs/themes.md").read_text(), re.MULTILINE
+    )
     assert dict(rows) == house.THEMES

@@ -109,8 +109,9 @@ class _RowCheck:
         if not self._after_texts or any(cells[len(self._roles) :]):
             return False
         for place in self._after_texts:
-            is_word = gap and place < len(cells) and cells[place][:1].islower()
-            if is_word and f"{cells[place - 1]}{gap}{cells[place]}" in row.written:
+            start = cells[place][:1] if place < len(cells) and cells[place - 1] else ""
+            is_word = start.isalpha() if self._roles[place] == "rating" else start.islower()
+            if gap and is_word and f"{cells[place - 1]}{gap}{cells[place]}" in row.written:
                 return True
         fields = dict(zip(self._roles, cells, strict=False))
         rating, day = fields.get("rating", ""), fields.get("date", "")

@@ -4,19 +4,21 @@ import logging
 import re
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import islice
 from pathlib import Path
 
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs.containers import CONTAINERS, ending_of
 from paote_allennlp.files.inputs.options import listed
-from paote_allennlp.files.text_files import STANDARD_INPUT, pieces_of
+from paote_allennlp.files.text_files import STANDARD_INPUT, lines_in, pieces_of
 
 logger = logging.getLogger(__name__)
 
 _DOCUMENTATION = re.compile(r"(read[ _-]?me|licen[cs]e|changelog|notice|citation)\b", re.I)
 _PAIR_TABLE = re.compile(r"opinion_start\b.*\bopinion_end\b")
 _REPORT = re.compile(r'^\{"title": .*"left_out": |positive_words,negative_words')
-_RECORD = re.compile(r'(?<!\\)"opinions": \[.*(?<!\\)"pairs": \[|^\{"line": \d+, "error": ')
+_ERROR_ROW = re.compile(r'\{"line": \d+, "error": ')
+_PIECES_TO_TELL = 256
 
 
 class Stage(IntEnum):
@@ -70,7 +72,9 @@ def stage_of(file: Path) -> Stage:
         return Stage.REPORT
     if ending_of(file) in ("csv", "parquet") and _PAIR_TABLE.search(start):
         return Stage.PAIR_TABLE
-    return Stage.RECORDS if "json" in ending_of(file) and _RECORD.search(start) else Stage.REVIEWS
+    has_labels = '"opinions": [' in start and '"pairs": [' in start
+    is_record = "json" in ending_of(file) and (has_labels or _ERROR_ROW.match(start))
+    return Stage.RECORDS if is_record else Stage.REVIEWS
 
 
 def start_of(file: Path) -> str:
@@ -80,6 +84,7 @@ def start_of(file: Path) -> str:
             import pyarrow.parquet  # Here, since it would slow every command's start.
 
             return ",".join(pyarrow.parquet.read_schema(file).names)
-        return next((piece for piece in pieces_of(file) if piece.strip() != "["), "")
+        lines = lines_in(islice(pieces_of(file), _PIECES_TO_TELL))
+        return next((line for _, line in lines if line != "["), "")
     except (ValueError, OSError):
         return ""

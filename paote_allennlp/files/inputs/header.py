@@ -1,9 +1,11 @@
 """Finds a table's header, below any titles."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from statistics import median_high
-from typing import Any, NamedTuple
+from typing import Any
 
 from paote_allennlp.files.inputs.options import Numbered, ReadOptions
 from paote_allennlp.files.prose import is_prose, is_wordless
@@ -11,24 +13,25 @@ from paote_allennlp.files.prose import is_prose, is_wordless
 ROWS_TO_HEADER = 30
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     line: int
     cells: Sequence[Any]
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return ["" if cell is None else str(cell).strip() for cell in self.cells]
 
-    @property
+    @cached_property
     def filled(self) -> list[str]:
         return [name for name in self.names if name]
 
-    @property
+    @cached_property
     def width(self) -> int:
         """The number of columns up to the last that is filled."""
         return max((place for place, name in enumerate(self.names, 1) if name), default=0)
 
-    @property
+    @cached_property
     def has_values(self) -> bool:
         """Whether it holds a number or a date, or a label for one, as no header does."""
         return any(is_wordless(name) or name.endswith(":") for name in self.filled)

@@ -16,7 +16,7 @@ from paote_allennlp.files.inputs.options import Notes, Numbered, ReadOptions
 from paote_allennlp.files.text_files import check_line, lines_in, pieces_of
 
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*("[^"]*"\s*,|\]\s*$)')
-_PIECES_TO_TELL = 8
+_PIECES_TO_TELL = 16
 
 
 def json_rows(path: Path, options: ReadOptions, notes: Notes | None = None) -> Iterator[Numbered]:

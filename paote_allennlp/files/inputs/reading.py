@@ -13,19 +13,20 @@ from paote_allennlp.files.inputs.containers import numbered_rows
 from paote_allennlp.files.inputs.layout import Layout
 from paote_allennlp.files.inputs.options import Notes, Numbered, ReadOptions, listed
 from paote_allennlp.files.rows import kept_spelling, parse_input, with_kept
-from paote_allennlp.files.text_files import STANDARD_INPUT
+from paote_allennlp.files.text_files import name_of
 from paote_allennlp.records import ErrorRow, Review
 
 REST_UNREAD = "; the rest of the file cannot be read"
 """Ends the error row that stands for all the rows after a fault."""
 
+_GIVEN_ASPECTS = "in rows with `aspects`, only the opinions of those given aspects were sought"
 _ROWS_TO_PREVIEW = 100
 _FIELDS_TO_LIST = 1000
 
 Parser = Callable[[Any, Collection[str]], Review]
 
 
-class ReviewFile:
+class FileReader:
     """Gives a review or an error row for each row. A file that cannot be begun raises at once."""
 
     def __init__(self, path: Path, options: ReadOptions, parse: Parser = parse_input) -> None:
@@ -36,8 +37,7 @@ class ReviewFile:
         rows.peek(None)
         self._rows = peekable(_to_the_fault(rows))
         preview = self._rows[:_ROWS_TO_PREVIEW]
-        self._source = "standard input" if path == STANDARD_INPUT else str(path)
-        self._missing = _MissingNames(self._source, options.required)
+        self._missing = _MissingNames(name_of(path), options.required)
         self._missing.look_in(preview)
         # A field may first turn up far down. A file is searched now, and a pipe as it is read.
         if len(preview) < _ROWS_TO_PREVIEW:
@@ -45,7 +45,7 @@ class ReviewFile:
         elif self._missing.names and path.is_file():
             self._missing.look_in(numbered_rows(path, options, []))
             self._missing.refuse()
-        self._layout = Layout(self._source, (row for _, row in preview), options)
+        self._layout = Layout(name_of(path), (row for _, row in preview), options)
         self.notes += self._layout.notes()
 
     def __iter__(self) -> Iterator[Review | ErrorRow]:
@@ -65,13 +65,23 @@ class ReviewFile:
             return self._parse(row, ())
         arranged, sections = self._layout.arranged(row)
         review = with_kept(self._parse(arranged, ()), row, self._options.keep)
+        if review.aspects is not None and review.pairs is None and _GIVEN_ASPECTS not in self.notes:
+            self.notes.append(_GIVEN_ASPECTS)
         return replace(review, sections=sections) if sections else review
 
 
 def read(
     path: Path, options: ReadOptions, parse: Parser = parse_input
 ) -> Iterator[Review | ErrorRow]:
-    return iter(ReviewFile(path, options, parse))
+    return iter(FileReader(path, options, parse))
+
+
+def to_the_end(path: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | ErrorRow]:
+    """Passes a file's rows on, but raises if it, or the file it was extracted from, broke off."""
+    for row in rows:
+        if isinstance(row, ErrorRow) and row.error.endswith(REST_UNREAD):
+            raise DataError(f"only a part of the reviews can be had from {path}: {row.error}")
+        yield row
 
 
 def read_whole(path: Path) -> Iterator[Review]:

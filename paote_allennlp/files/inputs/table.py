@@ -15,7 +15,7 @@ from paote_allennlp.files.rows import kept_name
 
 QUOTE_THE_TEXT = "put quotes around a text that holds the separator"
 
-_NUMBER = re.compile(r"\d{1,3}([.,]\d{1,2})?")
+_NUMBER = re.compile(r"\d{1,3}([.,]\d{1,2})?([eE][+-]0[01])?")
 # A cell cannot hold the lists that these names stand for in a record.
 _LIST_NAMES = ("aspects", "tokens")
 
