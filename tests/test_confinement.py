@@ -244,7 +244,8 @@ def test_a_folder_of_links_into_a_cache_as_dvc_makes_loads_and_fine_tunes(tmp_pa
 @pytest.mark.parametrize("place", ["../other.bin", "other.bin", "{}/other.bin"])
 def test_a_graph_reads_no_file_but_its_weights(tmp_path, place, is_nested):
     folder = copied_export(tmp_path)
-    shutil.copy(folder / "weights.bin", tmp_path / "other.bin")
+    for other in (folder, tmp_path):
+        shutil.copy(folder / "weights.bin", other / "other.bin")
     model = onnx.load(folder / "find.onnx", load_external_data=False)
     tensor = next(tensor for tensor in model.graph.initializer if tensor.external_data)
     if is_nested:
@@ -262,9 +263,7 @@ def test_a_graph_reads_no_file_but_its_weights(tmp_path, place, is_nested):
         )
         model.graph.output.append(helper.make_empty_tensor_value_info("shown"))
     (folder / "find.onnx").write_bytes(model.SerializeToString())
-    with pytest.raises(
-        DataError, match=r"(?s)is not a whole exported model.*(other\.bin|Absolute)"
-    ):
+    with pytest.raises(DataError, match=r"find\.onnx .* takes weights from outside weights\.bin"):
         Extractor.load(folder)
 
 

@@ -15,8 +15,9 @@ from paote_allennlp.extraction.batching import in_batches
 from paote_allennlp.extraction.crf import Chain
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings, padded_ranges
+from paote_allennlp.extraction.graph_files import checked_graph
 from paote_allennlp.extraction.labels import LabelClasses
-from paote_allennlp.extraction.manifest import TOKENIZER, WEIGHTS, Manifest
+from paote_allennlp.extraction.manifest import TOKENIZER, Manifest
 from paote_allennlp.extraction.span_choice import SpanChooser, SpanScores
 from paote_allennlp.extraction.two_stage import tagged_answers, with_pairs
 from paote_allennlp.records import Range
@@ -32,7 +33,6 @@ Arrays = dict[str, NDArray[Any]]
 
 _CPU_FLAGS = Path("/proc/cpuinfo")
 _GPU = "CUDAExecutionProvider"
-_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
 def graph_inputs(pieces: WordPieces, windows: Sequence[Window]) -> Arrays:
@@ -86,16 +86,8 @@ class _Backend:
             options.add_session_config_entry("session.x64quantprecision", "1")
         gpu = [_GPU] if _GPU in onnxruntime.get_available_providers() else []
         try:
-            # A graph names the files of its weights. It is handed the one that it may have, and
-            # looks for any other in a folder that cannot exist, since its path is a file's.
-            path = self._folder / f"{graph}.onnx"
-            weights = np.memmap(self._folder / WEIGHTS, mode="r")
-            options.add_external_initializers_from_files_in_memory(
-                [WEIGHTS], [weights], [len(weights)]
-            )
-            options.add_session_config_entry(_WEIGHTS_FOLDER, str(path))
-            providers = [*gpu, "CPUExecutionProvider"]
-            return onnxruntime.InferenceSession(path.read_bytes(), options, providers)
+            with checked_graph(self._folder / f"{graph}.onnx") as path:
+                return onnxruntime.InferenceSession(path, options, [*gpu, "CPUExecutionProvider"])
         except Exception as error:  # The runtime's errors share no narrower class.
             raise DataError(f"{self._folder} is not a whole exported model: {error}") from error
 
