@@ -1,6 +1,8 @@
 """Makes a report from files of reviews, and first extracts the pairs of any that are raw."""
 
+import gc
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -23,6 +25,8 @@ from paote_allennlp.report.writing import WRITERS
 
 _Place = str | PathLike[str]
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 @dataclass(frozen=True)
 class ReportSummary:
@@ -41,6 +45,18 @@ class ReportSummary:
         return "\n".join([written, *self.files])
 
 
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """Spares most searches for cycles, which are slow among the many objects of a report."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_rare_garbage_collection()
 def write_report(
     inputs: Sequence[_Place],
     output: _Place,
