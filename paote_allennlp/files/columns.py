@@ -43,7 +43,7 @@ _POLARITY_OF = {
 _FILLERS = ("no positive", "no negative")
 _DAY = re.compile(r".*(\d{4}|\d[-/.]\d+[-/.]\d).*")
 _VAGUE = {"score": re.compile(r"(10|[1-9])(\D.*)?|0(\.0)?"), "at": _DAY, "time": _DAY}
-_UNIT = re.compile(r"\(.*\)$")
+_UNIT = re.compile(r"\((utc|gmt|(outof)?\d+(to\d+)?)\)$")
 _MAX_PATH_STEPS = 8
 _BETWEEN_TEXTS = "\n\n"
 
@@ -83,7 +83,7 @@ def can_be(name: Hashable, value: Any) -> bool:
 def usual_columns(names: tuple[str, ...]) -> Columns:
     """Chooses among these names. Of two spellings of one name, the plain one or the first wins."""
     usual = [name for name in reversed(names) if role_of(name)]
-    spelled = {_without_unit(name): name for name in usual} | {name: name for name in usual}
+    spelled = {form(name): name for form in (_without_unit, plain_name, str) for name in usual}
     if "opinion" in map(plain_name, names):
         spelled.pop("score", None)  # It is the pair's.
 

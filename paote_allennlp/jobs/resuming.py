@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def job_name(paths: Iterable[Path], settings: object) -> str:
-    """The same for the same unchanged files and settings. A pipe's job is never the same."""
+    """Names a job by its files, their state and its settings. A pipe's job is never the same."""
     files = [file for path in paths for file in (sorted(path.rglob("*")) or [path])]
     states = [
         (file.resolve(), file.stat().st_size, file.stat().st_mtime_ns)

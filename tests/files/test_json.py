@@ -33,6 +33,7 @@ def test_an_array_gives_what_lines_give(tmp_path):
     "documents",
     [
         [{"reviews": [LID, FAN]}],
+        [{"comment": "Saved in May.", "reviews": [LID, FAN]}],
         [{"message": "ok", "result": {"tags": [{"name": "a"}], "items": [LID, FAN]}, "page": 1}],
         [{"reviews": [LID["text"], FAN["text"]]}],
         [{"reviews": [LID]}, {"reviews": [FAN]}, {"reviews": []}],
@@ -51,9 +52,10 @@ def test_a_reviews_own_lists_are_not_rows(tmp_path):
     assert read(tmp_path / "in.json", lines({"replies": [FAN], **LID}, FAN)) == [LID, FAN]
 
 
+@pytest.mark.parametrize("indent", [None, 1])
 @pytest.mark.parametrize("other", [{"answers": [FAN]}, FAN])
-def test_two_places_for_the_reviews_are_refused(tmp_path, other):
-    content = json.dumps({"posts": [LID], **other}, indent=1)
+def test_two_places_for_the_reviews_are_refused(tmp_path, other, indent):
+    content = json.dumps({"posts": [LID], **other}, indent=indent)
     with pytest.raises(DataError, match="could have its reviews in 'posts' or in"):
         list(to_the_end(tmp_path, opened(tmp_path / "in.json", content)))
 

@@ -105,6 +105,11 @@ def test_a_score_or_a_time_of_another_kind_is_no_field(tmp_path, scores):
     assert read(tmp_path / "in.csv", content) == [{"text": LID}] * 2
 
 
+def test_a_rating_of_one_part_is_not_the_rating(tmp_path):
+    content = f"text,Rating (service),Rating (out of 5)\n{LID},1,4\n"
+    assert read(tmp_path / "in.csv", content) == [{"text": LID, "rating": 4}]
+
+
 def test_a_kept_column_never_overwrites_the_record(tmp_path):
     content = f"text,remark,stars,rating,aspects\nold,{LID},2,PG,lid\n"
     options = {"columns": {"text": "remark", "rating": "stars"}}

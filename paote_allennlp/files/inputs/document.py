@@ -46,7 +46,7 @@ class Document:
         self._list = None
         whole = yield from self._search(())
         if self._list is not None:
-            if is_review(whole, self._options):
+            if is_review(whole, self._options) and not self._list.lower().endswith("reviews"):
                 raise self._doubt("its own text")
         elif not isinstance(whole, dict) or is_review(whole, self._options):
             yield whole

@@ -71,7 +71,7 @@ def _is_document(lines: list[str], options: ReadOptions) -> bool:
     for line in lines:
         with suppress(ValueError):
             objects.append(json_text.loads(line))
-    if any(is_review(row, options) for row in objects):
+    if len(lines) > 1 and any(is_review(row, options) for row in objects):
         return False
     values = (
         value for row in objects if isinstance(row, dict) for value in flattened(row).values()
