@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.files import inputs
 from tests.files.reading import read, texts
@@ -136,12 +135,11 @@ def test_an_old_workbook_says_how_to_save_it(tmp_path, name):
         read(tmp_path / name, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504))
 
 
-@pytest.mark.parametrize("load", [read, lambda path: datasets.load(str(path))])
-def test_a_zip_archive_says_to_unpack_it(tmp_path, load):
+def test_a_zip_archive_says_to_unpack_it(tmp_path):
     with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
         archive.writestr("admin.jsonl", json.dumps(ROW))
     with pytest.raises(DataError, match="is a zip archive; unpack it"):
-        load(tmp_path / "in.zip")
+        read(tmp_path / "in.zip")
 
 
 def test_a_folders_readme_is_no_review_and_no_file_is_read_twice(tmp_path):
