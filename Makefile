@@ -5,8 +5,14 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 QUICKSTART := runs/quickstart
 ENCODERS := runs/post_trained
+LOWEST := .venv/lowest
+PLATFORMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin aarch64-manylinux_2_28
+TORCH_FREE := cli corpora evaluation extraction files report server text ready_model/test_ready.py
 
-.PHONY: install quickstart quick test lint reference papers post-trained
+# Prints the requirements that setup.cfg lists under one key.
+listed = sed -n '/^$(1) =/,/^[^ ]/ s/^  *//p' setup.cfg
+
+.PHONY: install quickstart quick test lint lowest reference papers post-trained
 .DELETE_ON_ERROR:
 
 install: $(INSTALLED)
@@ -45,6 +51,18 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The base install must have wheels for other machines, and work with each lower bound as written.
+lowest: install
+	for platform in $(PLATFORMS); do \
+		$(call listed,install_requires) | $(BIN)/uv pip compile - --quiet --only-binary :all: \
+			--python $(BIN)/python --python-platform $$platform >/dev/null || exit; \
+	done
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	($(call listed,install_requires); $(call listed,serve)) | sed 's/>=/==/' >$(LOWEST)/bounds.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/bounds.txt -e . \
+		httpx hypothesis jsonschema pandas playwright pytest
+	$(LOWEST)/bin/pytest -q -m 'not slow' $(addprefix tests/,$(TORCH_FREE))
 
 reference: install
 	$(BIN)/python -m scripts.reference

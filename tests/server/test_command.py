@@ -93,10 +93,10 @@ def test_a_bad_setting_is_named(arguments, token, message, monkeypatch):
         paote("serve", *arguments)
 
 
-@pytest.mark.parametrize("model", ["exported", "model.tar.gz"])
+@pytest.mark.parametrize(
+    "model", ["exported", pytest.param("model.tar.gz", marks=pytest.mark.slow)]
+)
 def test_ones_own_model_is_served_whatever_web_concurrency_says(model):
-    if model != "exported":
-        pytest.importorskip("allennlp")
     texts = ["The zipper is flimsy.", "Good grip."]
     records = [review.to_json() for review in Extractor.load(STORED / model).extract(texts)]
     assert records[0]["pairs"][0]["aspect"]["text"] == "zipper"
@@ -104,6 +104,7 @@ def test_ones_own_model_is_served_whatever_web_concurrency_says(model):
         assert post(port, texts).json() == {"reviews": records}
 
 
+@pytest.mark.slow
 def test_an_open_request_outlasts_sigterm_and_is_not_logged():
     body = b'{"texts": ["Crisp screen, flimsy stand."]}'
     with running() as (server, port), socket.create_connection(("127.0.0.1", port)) as client:
