@@ -16,6 +16,7 @@ PAOTE = Path(sys.executable).with_name("paote")
 MODEL = FIXTURES / "stored/format_1/exported"
 
 
+@pytest.mark.slow
 def test_a_killed_worker_changes_nothing(tmp_path):
     rows = [{"id": number, "text": f"The zipper is flimsy {number}."} for number in range(16_000)]
     write_rows(tmp_path / "a.jsonl", rows)
@@ -40,6 +41,7 @@ def test_a_killed_worker_changes_nothing(tmp_path):
     assert {name for name in os.listdir(parts) if name[0] != "p"} == {"_JOB", "_SUCCESS"}
 
 
+@pytest.mark.slow
 def test_a_cluster_without_cpus_starts_with_one_worker_and_gains_more(tmp_path):
     rows = [{"id": number, "text": f"The zipper is flimsy {number}."} for number in range(16_000)]
     source, parts, log = (

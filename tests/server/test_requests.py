@@ -1,6 +1,5 @@
 import asyncio
 import gzip
-import json
 from dataclasses import replace
 
 import httpx
@@ -164,5 +163,7 @@ def test_the_docs_describe_the_record_as_it_is_written():
     assert pair["properties"].keys() == answer["reviews"][0]["pairs"][1].keys()
     assert pair["required"] == ["aspect", "opinion", "score"]
     assert "request" not in answer["reviews"][0]["pairs"][0]
-    with pytest.raises(jsonschema.ValidationError, match="True was expected"):
-        jsonschema.validate(json.loads(json.dumps(answer).replace("true", "false")), schema)
+    answer["reviews"][0]["pairs"][0]["request"] = False
+    with pytest.raises(jsonschema.ValidationError) as error:
+        jsonschema.validate(answer, schema)
+    assert error.value.json_path == "$.reviews[0].pairs[0].request"
