@@ -45,6 +45,7 @@ def pairs_of(extractor):
     return words_of(extractor.extract(TEXT)[0])
 
 
+@pytest.mark.slow
 def test_a_run_is_published_privately_without_its_logs_and_works_everywhere(
     hub, tmp_path, monkeypatch, capsys
 ):
@@ -80,6 +81,7 @@ def test_an_export_replaces_an_archive_and_back_and_other_files_stay(hub, tmp_pa
     assert pairs_of(Extractor.load("hf://shop/zips")) == PAIRS
 
 
+@pytest.mark.slow
 def test_an_unpacked_archive_loads_from_a_repository(hub, tmp_path):
     folder = unpacked(tmp_path)
     files = [file for file in folder.rglob("[!.]*") if file.is_file()]
@@ -87,6 +89,13 @@ def test_an_unpacked_archive_loads_from_a_repository(hub, tmp_path):
     assert pairs_of(Extractor.load("hf://ada/zips")) == PAIRS
 
 
+def test_an_export_loads_from_a_repository(hub):
+    files = {file.name: file.read_bytes() for file in EXPORT.iterdir() if file.is_file()}
+    hub["ada/zips"] = Repository(False, files)
+    assert pairs_of(Extractor.load("hf://ada/zips")) == PAIRS
+
+
+@pytest.mark.slow
 def test_each_failure_is_named(hub, tmp_path, monkeypatch, capsys):
     hub["ada/empty"] = Repository(False, {"README.md": b"A card"})
     for name, message in {
