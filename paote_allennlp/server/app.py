@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
@@ -67,7 +68,7 @@ def make_app(extractor: BaseExtractor, token: str | None) -> FastAPI:
         """Gives one record for each text, in order."""
         answer = batcher.submit([_parsed(extractor, *item) for item in enumerate(body.texts)])
         # The body has been read, so the next message says that the client has left.
-        leaving = asyncio.ensure_future(request.receive())
+        leaving: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
         try:
             await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
         finally:
