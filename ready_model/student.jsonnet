@@ -2,8 +2,8 @@
 (import 'teacher.jsonnet') {
   default_encoder: 'runs/ready/encoder',
   transformer: { use_dropout: false },
-  batch_size: 40,
-  epochs: 3,
+  batch_size: 32,
+  epochs: 2,
   encoder_lr: 3e-4,
   lr: 2e-3,
 

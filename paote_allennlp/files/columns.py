@@ -41,6 +41,12 @@ _POLARITY_OF = {
 }
 # Booking.com writes these where a guest left one of the two boxes empty.
 _FILLERS = ("no positive", "no negative")
+# "Nothing, all was great" under cons is no con, so there the model decides.
+_DENIAL = re.compile(
+    r"(?i)\W*(?:(?:absolutely|honestly|really|there (?:is|was|were)) )?"
+    r"(?:nothing|none|n[/ ]?a\b|no (?:complaint|con|negative|problem|issue|pro|positive)s?\b"
+    r"|(?:everything|all) (?:was|is)\b|(?:i |we )?(?:can|could)(?:\W?not|n?\W?t) (?:think|fault))"
+)
 _DAY = re.compile(r".*(\d{4}|\d[-/.]\d+[-/.]\d).*")
 _VAGUE = {"score": re.compile(r"(10|[1-9])(\D.*)?|0(\.0)?"), "at": _DAY, "time": _DAY}
 _UNIT = re.compile(r"\((utc|gmt|(outof)?\d+(to\d+)?)\)$")
@@ -130,7 +136,7 @@ def joined_text(parts: Iterable[tuple[str, Any]]) -> tuple[str, tuple[Section, .
         if not part or (polarity and part.strip().lower() in _FILLERS):
             continue
         text += _BETWEEN_TEXTS + part if text else part
-        if polarity:
+        if polarity and not _DENIAL.match(part):
             sections.append(Section(len(text) - len(part), len(text), polarity))
     return text, tuple(sections)
 

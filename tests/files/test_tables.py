@@ -88,6 +88,22 @@ def test_several_texts_are_joined_in_the_order_named(tmp_path):
     assert texts(tmp_path / "in.csv", content, columns=named) == [f"Hm\n\n{LID}", FAN]
 
 
+@pytest.mark.parametrize(
+    "cons, is_section",
+    [
+        ("Nothing, all was great", False),
+        (" No complaints at all", False),
+        ("Can't think of any. Lovely stay", False),
+        ("Everything was perfect", False),
+        ("No towels", True),
+        ("No proper desk", True),
+    ],
+)
+def test_a_heading_tells_no_polarity_where_the_text_denies_it(tmp_path, cons, is_section):
+    (review,) = opened(tmp_path / "in.csv", f'id,cons\n1,"{cons}"\n')
+    assert bool(review.sections) == is_section
+
+
 def test_pros_and_cons_are_sections_and_fillers_are_no_text(tmp_path):
     content = (
         f"Negative_Review,Positive_Review\n{LID},{FAN}\nNo Negative,{FAN}\n{LID},No Positive\n"
