@@ -10,10 +10,8 @@ from paote_allennlp import Extractor
 from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import links
-from tests.helpers import FIXTURES, ROOT, allennlp_here, read_rows, write_rows
-
-STORED = FIXTURES / "stored/format_1"
-RECORDS = STORED / "records.jsonl"
+from tests.helpers import ROOT, allennlp_here, read_rows, write_rows
+from tests.stored_models import RECORDS, STORED
 
 
 def test_records_open_whole():

@@ -18,6 +18,7 @@ from allennlp.training.optimizers import Optimizer
 import paote_allennlp.plugin  # noqa: F401
 from paote_allennlp.errors import DataError
 from tests.helpers import FIXTURES, allennlp, allennlp_here, read_rows
+from tests.stored_models import ARCHIVE
 
 ENCODER = str(FIXTURES / "encoder")
 
@@ -111,28 +112,28 @@ def repacked(archive, folder, name, content):
     return folder / "model.tar.gz"
 
 
-def test_an_archive_cannot_write_outside_its_folder(archives, tmp_path, monkeypatch):
-    archive = repacked(archives("spanmlt"), tmp_path, "../escaped", b"x")
+def test_an_archive_cannot_write_outside_its_folder(tmp_path, monkeypatch):
+    archive = repacked(ARCHIVE, tmp_path, "../escaped", b"x")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     with pytest.raises(DataError, match="outside the destination"):
         load_archive(archive)
     assert [path.name for path in tmp_path.iterdir()] == ["model.tar.gz"]
 
 
-def test_weights_cannot_run_code(archives, tmp_path):
+def test_weights_cannot_run_code(tmp_path):
     class MakesFolder:
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "made"),)
 
     torch.save(MakesFolder(), content := io.BytesIO())
     with pytest.raises(pickle.UnpicklingError):
-        load_archive(repacked(archives("spanmlt"), tmp_path, "weights.th", content.getvalue()))
+        load_archive(repacked(ARCHIVE, tmp_path, "weights.th", content.getvalue()))
     assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize("rest", [slice(0), slice(50_001, None)], ids=["cut", "altered"])
-def test_a_damaged_archive_is_named(archives, tmp_path, rest):
-    content = archives("spanmlt").read_bytes()
+def test_a_damaged_archive_is_named(tmp_path, rest):
+    content = ARCHIVE.read_bytes()
     damaged = content[:50_000] + bytes([content[50_000] ^ 1]) + content[rest]
     (tmp_path / "model.tar.gz").write_bytes(damaged)
     with pytest.raises(DataError, match="not a whole, safe model archive"):
