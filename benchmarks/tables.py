@@ -66,7 +66,9 @@ class Tables:
                 (_METRICS | _FURTHER)[metric],
             )
             rows.append([*what, ours, f"{record['best']} ({record['by']})"])
-        return _table(["Config", "Data", "Metric", "Ours", "Best that we could check"], rows)
+        return markdown_table(
+            ["Config", "Data", "Metric", "Ours", "Best that we could check"], rows
+        )
 
     def _ours(self) -> str:
         ours = {key: runs for key, runs in self._runs.items() if not key[0].startswith(PAPER)}
@@ -77,7 +79,7 @@ class Tables:
             + [_spread(self._scores(config, dataset, metric), len(runs)) for metric in columns]
             for (config, dataset), runs in ours.items()
         ]
-        return _table(["Config", "Data", "Seeds", *columns.values()], rows)
+        return markdown_table(["Config", "Data", "Seeds", *columns.values()], rows)
 
     def _by_set(self, table: dict[str, Any]) -> str:
         rows = []
@@ -89,7 +91,7 @@ class Tables:
             measured = [score for score in ours if score is not None]
             mean = fmean(measured) if len(measured) == len(sets) else None
             rows.append([f"`{name}`", *map(_beside, [*ours, mean], [*theirs, fmean(theirs)])])
-        return _table(["Config", *sets, "Mean"], rows)
+        return markdown_table(["Config", *sets, "Mean"], rows)
 
     def _by_metric(self, table: dict[str, Any]) -> str:
         rows = [
@@ -102,7 +104,7 @@ class Tables:
             ]
             for name, theirs in table["rows"].items()
         ]
-        return _table(["Config", *_METRICS.values()], rows)
+        return markdown_table(["Config", *_METRICS.values()], rows)
 
 
 def _beside(ours: float | None, theirs: float | None) -> str:
@@ -118,7 +120,7 @@ def _spread(scores: Sequence[float], seeds: int) -> str:
     return f"{fmean(scores):.2f}{deviation}{part}"
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 

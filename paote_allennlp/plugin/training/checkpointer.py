@@ -12,7 +12,12 @@ from paote_allennlp.files.saving import atomic
 
 @Checkpointer.register("atomic")
 class AtomicCheckpointer(Checkpointer):
-    """Saves each checkpoint whole or not at all, so that a killed run can always be recovered."""
+    """Saves each checkpoint whole or not at all, so that a killed run can always be recovered.
+
+    Args:
+        save_completed_epochs: Whether to save a checkpoint after each epoch.
+        keep_most_recent_by_count: How many of the latest checkpoints to keep.
+    """
 
     def save_checkpoint(self, trainer: Trainer) -> None:
         """Writes the files whole, and the stock method then leaves them be.
