@@ -1,5 +1,7 @@
 """Runs the manual's commands and examples in an empty folder, with tiny models and data."""
 
+import base64
+import gzip
 import re
 import shlex
 import shutil
@@ -7,6 +9,7 @@ from contextlib import suppress
 
 import pytest
 
+from paote_allennlp import Extractor
 from paote_allennlp.corpora import datasets
 from paote_allennlp.files.pair_tables import write_csv
 from tests.helpers import FIXTURES, REVIEWS, ROOT, allennlp_here, paote, read_rows, write_rows
@@ -18,12 +21,12 @@ ELSEWHERE = re.compile(
 )
 SAVED = {"python": "my_parts.py", "jsonnet": "gated.jsonnet"}
 MADE = {
-    "README": "report.html",
-    "extend": "gated.jsonl",
-    "extract": "pairs.csv",
-    "own-data": "mine/model.json",
-    "predict": "pairs.jsonl",
-    "report": "report.html",
+    "README": ("report.html", "battery"),
+    "extend": ("gated.jsonl", "Food good. Service slow"),
+    "extract": ("pairs.csv", "zipper"),
+    "own-data": ("mine/model.json", "zipper"),
+    "predict": ("pairs.jsonl", "zipper"),
+    "report": ("report.html", "zipper"),
 }
 
 
@@ -56,6 +59,17 @@ def run(line, folder, monkeypatch):
         {"paote": paote, "allennlp": allennlp_here}[words[0]](*words[1:])
 
 
+def found_in(made):
+    """Reads the texts and aspects in a file that a page made, or runs the model that it made."""
+    if made.name == "model.json":
+        (review,) = Extractor.load(made.parent).extract("The zipper is flimsy.")
+        return [aspect.text for aspect in review.aspects]
+    if made.suffix == ".html":
+        packed = re.search(r"H4sI[\w+/=]+", made.read_text())[0]
+        return gzip.decompress(base64.b64decode(packed)).decode().lower()
+    return [part.text for review in datasets.load(str(made)) for part in (review, *review.aspects)]
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if p.stem in MADE], ids=lambda page: page.stem)
 def test_a_page_works_as_typed(page, folder, monkeypatch):
     if page.stem != "report":
@@ -69,7 +83,8 @@ def test_a_page_works_as_typed(page, folder, monkeypatch):
             (folder / SAVED[kind]).write_text(block)
         elif kind == "python":
             exec(block, {})
-    assert (folder / MADE[page.stem]).stat().st_size
+    made, expected = MADE[page.stem]
+    assert expected in found_in(folder / made)
 
 
 @pytest.mark.parametrize(
