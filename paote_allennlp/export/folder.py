@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ def export(
     if reviews is None or isinstance(reviews, Path):
         reviews = sample_reviews(reviews)
     with archival.extracted_archive(archive) as unpacked, atomic_folder(output) as draft:
-        loaded = backend.load(unpacked, cuda_device=-1)
+        loaded = backend.load(unpacked, cuda_device=-1, name=archive)
         _copy_settings(Path(unpacked), draft / TRAINING)
         agreement = _write_checked(loaded, draft, reviews, int8)
     size = sum(file.stat().st_size for file in output.rglob("*"))
@@ -93,11 +94,17 @@ def _exportable(loaded: backend.TorchBackend) -> tuple[SpanMlt | MtTsmsa, Transf
 
 
 def _copy_settings(unpacked: Path, folder: Path) -> None:
-    """Copies what fine-tuning needs. The paths of the training data stay behind."""
-    skipped = shutil.ignore_patterns("weights.th", "meta.json", ".lock")
+    """Copies what fine-tuning needs. A run's logs and the paths of its data stay behind."""
+    config = json.loads((unpacked / "config.json").read_bytes())
+    wanted = [name.partition("/")[0] for name in config.get("include_in_archive") or ()]
+
+    def skipped(parent: str, names: list[str]) -> list[str]:
+        if Path(parent) != unpacked:
+            return [".lock"]
+        return [n for n in names if not any(fnmatch(n, own) for own in ("vocabulary", *wanted))]
+
     shutil.copytree(unpacked, folder, ignore=skipped)
     shutil.copymode(folder.parent, folder)  # A temporary folder is private.
-    config = json.loads((folder / "config.json").read_bytes())
     needed = {key: config[key] for key in ("dataset_reader", "model")}
     needed["model"].pop("threshold", None)  # The manifest holds it.
     (folder / "config.json").write_text(json.dumps(needed))

@@ -56,13 +56,17 @@ class TorchBackend:
         return self.model.encode(move_to_device(batch.as_tensor_dict()["words"], device))
 
 
-def load(path: str | PathLike[str], cuda_device: Optional[int] = None) -> TorchBackend:
+def load(
+    path: str | PathLike[str], cuda_device: Optional[int] = None, name: object = None
+) -> TorchBackend:
+    """Opens an archive. Messages call it `name`, where `path` is only an unpacked copy."""
+    name = name or path
     try:
         archive = load_archive(fspath(path), best_device() if cuda_device is None else cuda_device)
     except ConfigurationError as error:
-        raise DataError(f"{path} has a config that cannot be built: {error}") from error
+        raise DataError(f"{name} has a config that cannot be built: {error}") from error
     except UnpicklingError as error:
-        raise DataError(f"the weights of {path} are damaged, or hold more than tensors") from error
+        raise DataError(f"the weights of {name} are damaged, or hold more than tensors") from error
     if not isinstance(archive.model, PairModel):
-        raise DataError(f"{path} holds a {type(archive.model).__name__}, which extracts no pairs")
+        raise DataError(f"{name} holds a {type(archive.model).__name__}, which extracts no pairs")
     return TorchBackend(archive.model.eval(), archive.validation_dataset_reader)
