@@ -47,7 +47,7 @@ def _train(args: Namespace) -> None:
             raise DataError("--recover needs -s, the folder of the run to resume")
         args.serialization_dir = str(_new_run_folder(Path(args.param_path).stem))
     folder = Path(args.serialization_dir)
-    if args.force and any(folder.glob("*")) and not _is_run(folder):
+    if args.force and any(folder.glob("*")) and not is_run(folder):
         raise DataError(f"--force would delete {folder}, which is not a training run")
     warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
     with sole_writer(folder.resolve()):
@@ -72,7 +72,7 @@ def _new_run_folder(config_name: str) -> Path:
     return next(RUNS / name for name in names if not (RUNS / name).exists())
 
 
-def _is_run(folder: Path) -> bool:
+def is_run(folder: Path) -> bool:
     """Tells a run by its config.json: many folders have one, but few name training data in it."""
     config = folder / "config.json"
     return (

@@ -16,10 +16,16 @@ def has_checkpoint(folder: Path) -> bool:
 def train(
     config: Path, folder: Path, variables: Mapping[str, str], packages: Sequence[str] = ()
 ) -> Path:
-    """Returns the archive in `folder`, after training it if it is not there yet.
+    """Trains a config, or resumes it from a checkpoint, and returns the archive.
 
-    `variables` are the config's, such as `PAOTE_DATASET`. Training has a process of its own, which
-    gives all its memory back, and which imports `packages` for the parts that they register.
+    Training has a process of its own, which gives all its memory back.
+
+    Args:
+        config: A Jsonnet or JSON config.
+        folder: The run's folder. If it holds an archive already, nothing is trained. A run without
+            a checkpoint starts again.
+        variables: The variables that the config reads, such as `PAOTE_DATASET`.
+        packages: The modules to import first, which register parts of your own.
     """
     if not (folder / ARCHIVE).exists():
         with ProcessPoolExecutor(1, env=dict(variables)) as process:
@@ -36,11 +42,14 @@ def _train_here(config: Path, folder: Path, packages: Sequence[str]) -> None:
     from allennlp.common.checks import ConfigurationError
     from allennlp.common.plugins import import_plugins
 
+    from paote_allennlp.plugin.commands import is_run
     from paote_allennlp.plugin.packages import include
 
     import_plugins()
     include(packages)
     resumes = has_checkpoint(folder)
+    if not resumes and any(folder.glob("*")) and not is_run(folder):
+        raise DataError(f"{folder} holds other work; name a new folder")
     try:
         train_model_from_file(
             config,
