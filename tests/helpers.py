@@ -81,3 +81,10 @@ def write_rows(path, rows):
 def read_rows(path):
     with path.open(encoding="utf-8") as file:
         return [json.loads(line) for line in file]
+
+
+def write_dataset(folder, train_reviews, dev_reviews):
+    folder.mkdir()
+    write_rows(folder / "train.jsonl", [review.to_json() for review in train_reviews])
+    write_rows(folder / "dev.jsonl", [review.to_json() for review in dev_reviews])
+    return folder

@@ -32,6 +32,8 @@ from tests.stored_models import (
     unpacked,
 )
 
+pytestmark = pytest.mark.slow
+
 ENCODER = str(FIXTURES / "encoder")
 INDEXER = "dataset_reader.token_indexers.words"
 EMBEDDER = "model.embedder.token_embedders.words"
@@ -224,7 +226,6 @@ def test_a_link_out_of_a_folder_is_named_with_the_way_out(tmp_path, monkeypatch,
         fine_tune(tmp_path / "export", tmp_path / "run", monkeypatch)
 
 
-@pytest.mark.slow
 def test_a_folder_of_links_into_a_cache_as_dvc_makes_loads_and_fine_tunes(tmp_path, monkeypatch):
     folder = copied_export(tmp_path)
     for file in [file for file in folder.rglob("*") if file.is_file()]:

@@ -175,3 +175,8 @@ print(json.dumps([pair.aspect.text for pair in review.pairs]))
 def test_every_command_includes_packages_and_names_a_missing_one(command):
     with pytest.raises(SystemExit, match="--include-package no_such_parts: No module named"):
         main([*command.split(), "--include-package", "no_such_parts"])
+
+
+def test_a_model_that_is_not_there_is_named():
+    with pytest.raises(ValueError, match=r"gone\.tar\.gz is not there"):
+        Extractor.load("gone.tar.gz")

@@ -19,6 +19,7 @@ def test_records_open_whole():
 
 
 @pytest.mark.parametrize("name", ["model.tar.gz", "exported"])
+@pytest.mark.slow
 def test_a_model_gives_the_stored_pairs_and_can_be_fine_tuned(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PAOTE_MODEL", str(STORED / name))
     monkeypatch.setenv("PAOTE_DATASET", str(RECORDS))

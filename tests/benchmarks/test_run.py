@@ -15,6 +15,7 @@ from paote_allennlp.files.saving import sole_writer
 from tests.helpers import ROOT, read_rows
 
 
+@pytest.mark.slow
 def test_a_killed_queue_resumes_from_a_clean_commit(tmp_path):
     ignored = shutil.ignore_patterns("results.jsonl", "__pycache__")
     for folder in ("paote_allennlp", "training_config", "fixtures", "benchmarks"):

@@ -35,6 +35,7 @@ def test_the_hook_imports_nothing_for_other_programs():
     assert ours == ["paote_allennlp", "paote_allennlp.compat", "paote_allennlp.compat.hook"]
 
 
+@pytest.mark.slow
 def test_each_import_patch_is_needed_and_leaves_no_trace():
     done = python("""
 import importlib, sys
@@ -54,6 +55,7 @@ for name in ["common.push_to_hf", "training.optimizers", "data.image_loader",
     assert done.stdout.split() == ["False"] * 3 + ["HfFolder", "AdamW"] + ["torchvision"] * 3
 
 
+@pytest.mark.slow
 def test_including_our_package_needs_no_other_extra():
     done = python("""
 import sys
@@ -140,6 +142,7 @@ def test_a_damaged_archive_is_named(tmp_path, rest):
         load_archive(tmp_path / "model.tar.gz")
 
 
+@pytest.mark.slow
 def test_someone_elses_model_works_as_before_beside_a_plugins_file(tmp_path, capsys):
     (tmp_path / ".allennlp_plugins").write_text("paote_allennlp\n")
     (tmp_path / "tags.txt").write_text("cats###N\tsleep###V\n")

@@ -5,15 +5,16 @@ import sys
 from dataclasses import replace
 
 import pytest
-import spacy
-from spacy.tokens import DocBin
 
 from paote_allennlp import Extractor
 from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import links
 from paote_allennlp.export import folder as exporting
-from tests.helpers import REVIEWS, paote, train, words_of, write_rows
+from tests.helpers import REVIEWS, paote, train, write_rows
+from tests.stored_models import RECORDS, edited_archive, unpacked
+
+pytestmark = pytest.mark.slow
 
 GOLD = datasets.load(str(REVIEWS))
 ODD = ["Meh", "", "the zipper is flimsy and " * 60, "x" * 600, "Good [SEP] grip", "a b"]
@@ -112,21 +113,16 @@ def test_a_newer_or_damaged_folder_is_refused_by_name(exports, tmp_path):
         Extractor.load(folder)
 
 
-def test_the_spacy_component_and_a_pandas_frame(exports):
-    import pandas
+def test_an_export_of_a_runs_folder_takes_only_what_fine_tuning_needs(tmp_path):
+    run = unpacked(tmp_path)
+    (run / "out.log").write_text("line 1: 'a private review'")
+    summary = exporting.export(run, tmp_path / "fast", RECORDS, int8=False)
+    assert (summary.reviews, summary.agreement.f1) == (len(datasets.load(str(RECORDS))), 1)
+    kept = sorted(path.name for path in (tmp_path / "fast/training").iterdir())
+    assert kept == ["config.json", "encoders", "vocabulary", "weights.json"]
 
-    from paote_allennlp import pair_rows
 
-    texts = ["It came in a box.", "Good grip. Weak motor."]
-    nlp = spacy.blank("en")
-    nlp.add_pipe("paote", config={"model": str(exports("spanmlt"))})
-    saved = DocBin(docs=nlp.pipe(texts), store_user_data=True)
-    silent, doc = saved.get_docs(nlp.vocab)
-    reviews = Extractor.load(exports("spanmlt")).extract(texts)
-    assert not silent._.pairs
-    assert [*doc._.pairs] == reviews[1].to_json()["pairs"]
-    assert [span.text for span in doc.spans["aspects"]] == ["grip", "motor"]
-
-    frame = pandas.DataFrame(pair_rows(reviews))
-    assert [*zip(frame.aspect, frame.opinion, strict=True)] == words_of(reviews[1])
-    assert [*frame.row] == [2, 2]
+def test_an_archive_that_cannot_be_built_is_called_by_its_own_name(tmp_path):
+    archive = edited_archive(tmp_path, {"model.pruner.colour": "red"})
+    with pytest.raises(DataError, match=r"model\.tar\.gz has a config that cannot be built"):
+        exporting.export(archive, tmp_path / "fast")

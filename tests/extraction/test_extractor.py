@@ -143,11 +143,6 @@ def test_batches_hold_each_item_once_within_the_budget(lengths, budget):
     assert all(len(g) == 1 or len(g) * max(lengths[i] for i in g) <= budget for g in groups)
 
 
-def test_a_model_that_is_not_there_is_named():
-    with pytest.raises(ValueError, match=r"gone\.tar\.gz is not there"):
-        Extractor.load("gone.tar.gz")
-
-
 def test_a_term_does_not_begin_or_end_with_an_emoji():
     review = Review("👍🏽 lid, good 😀")
     (window,) = Rule.splitter(review)

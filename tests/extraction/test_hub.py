@@ -13,6 +13,8 @@ from tests.helpers import allennlp_here, paote, read_rows, words_of
 from tests.stand_in_hub import TOKEN, Repository, stand_in_hub
 from tests.stored_models import ARCHIVE, EXPORT, PAIRS, RECORDS, TEXT, fine_tune, unpacked
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
@@ -63,7 +65,6 @@ def test_a_run_is_published_privately_without_its_logs_and_works_everywhere(
     assert pairs_of(Extractor.load("hf://ada/zips@main/model.tar.gz")) == PAIRS
 
 
-@pytest.mark.slow
 def test_an_export_replaces_an_archive_and_back_and_other_files_stay(hub, tmp_path, monkeypatch):
     allennlp_here("push-to-hf", "-n", "zips", "-o", "shop", "-a", ARCHIVE, "--public")
     (repository := hub["shop/zips"]).files["README.md"] = b"A card"

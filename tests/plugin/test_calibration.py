@@ -34,6 +34,7 @@ def test_the_archive_holds_the_fit_and_prediction_applies_it(archive):
     assert [pair.score for pair in review.pairs] == [0.7311]
 
 
+@pytest.mark.slow
 def test_each_checkpoint_and_the_best_weights_hold_their_own_fit(tmp_path):
     trainer = "{moving_average: null, checkpointer+: {keep_most_recent_by_count: 3}}"
     metrics = train(tmp_path, "spanmlt", f"{{epochs: 20, trainer+: {trainer}}}")

@@ -25,6 +25,8 @@ from tests.helpers import (
 )
 from tests.tiny_tokenizers import trained_tokenizer
 
+pytestmark = pytest.mark.slow
+
 SMALL_LSTM = "{model+: {encoder+: {num_layers: 1, hidden_size: 32, dropout: 0}}, lr: 2e-2}"
 SMALL_ATTENTION = "{model+: {encoder+: {num_layers: 2, dropout: 0}}, lr: 2e-3}"
 

@@ -9,6 +9,8 @@ from paote_allennlp.extraction.manifest import Manifest
 from tests import stored_models
 from tests.helpers import REVIEWS, ROOT, allennlp_here, labelled, paote, write_rows
 
+pytestmark = pytest.mark.slow
+
 
 def quad(text, aspect, opinion, polarity, category):
     review = labelled(text, (aspect, opinion))
@@ -92,7 +94,6 @@ def test_the_ready_model_is_the_default_start_and_learns_new_terms(tmp_path, mon
     ]
 
 
-@pytest.mark.slow
 def test_a_model_reads_the_language_that_it_was_fine_tuned_on(tmp_path, monkeypatch):
     start = stored_models.copied_export(tmp_path)
     stored_models.edit(

@@ -10,6 +10,8 @@ from paote_allennlp.cli.main import main as paote
 from paote_allennlp.records import Pair, Review
 from tests.helpers import span, train, write_rows
 
+pytestmark = pytest.mark.slow
+
 QUADS = {
     "Crisp screen, flimsy stand.": [
         ("screen", "Crisp", "positive", "DISPLAY"),

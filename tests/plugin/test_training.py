@@ -24,6 +24,8 @@ from tests.helpers import (
     write_rows,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def weights(folder):
     return torch.load(folder / "best.th")

@@ -5,6 +5,8 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.recipes.post_training import post_train
 from tests.helpers import FIXTURES, REVIEWS, paote, train, write_rows
 
+pytestmark = pytest.mark.slow
+
 ENCODER = str(FIXTURES / "encoder")
 
 

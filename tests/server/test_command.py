@@ -122,6 +122,7 @@ def test_an_open_request_outlasts_sigterm_and_is_not_logged():
         assert "flimsy" not in server.communicate(timeout=PATIENCE)[0]
 
 
+@pytest.mark.slow
 def test_a_proxy_on_loopback_may_keep_its_own_name_once_there_is_a_token(serve):
     with proxy_to(serve(Echo(), TOKEN)) as port:
         answer = post(port, ["a"], Host="reviews.example", Authorization=f"Bearer {TOKEN}")
