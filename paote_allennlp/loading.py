@@ -32,7 +32,12 @@ class Extractor(BaseExtractor):
 
     @classmethod
     def load(cls, model: str | PathLike[str] | None = None) -> "Extractor":
-        """Opens an archive, an export or `hf://owner/name`, or else the ready English model."""
+        """Opens a model, which then serves any number of calls.
+
+        Args:
+            model: An archive, an exported folder or `hf://owner/name`. The default is the ready
+                English model.
+        """
         path = READY if model is None else located(model)
         if not path.exists():
             raise DataError(f"the model {model} is not there")

@@ -52,7 +52,7 @@ def parameter_table(
 def type_name(annotation: Any) -> str:
     """Spells a type without its modules, and without AllenNLP's `Lazy`, which no config sees."""
     name = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    name = re.sub(r"\b(?:\w+\.)+(?=\w)", "", name)
+    name = re.sub(r"~|\b(?:\w+\.)+(?=\w)", "", name)
     name = re.sub(r"Lazy\[(\w+)\]", r"\1", name)
     return re.sub(r"^Optional\[(.*)\]$", r"\1 | None", name)
 

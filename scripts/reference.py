@@ -19,6 +19,7 @@ from paote_allennlp.corpora.dataset_check import check_dataset
 from paote_allennlp.evaluation.score_sheet import score_predictions
 from paote_allennlp.export.folder import export
 from paote_allennlp.recipes.post_training import post_train
+from paote_allennlp.recipes.reporting import write_report
 from paote_allennlp.recipes.self_training import self_train
 from paote_allennlp.recipes.training import train
 from paote_allennlp.records import Pair, Review, Span
@@ -37,6 +38,7 @@ _INTERFACE: dict[Any, tuple[str, ...]] = {
     self_train: (),
     post_train: (),
     export: (),
+    write_report: (),
     check_dataset: (),
     score_predictions: (),
 }
@@ -76,7 +78,7 @@ class Component(NamedTuple):
     @property
     def keys(self) -> list[Parameter]:
         found = infer_method_params(self.cls, getattr(self.cls, self.constructor)).values()
-        return [key for key in found if key.name not in {"self", *_SUPPLIED}]
+        return [key for key in found if key.name not in {"self", "kwargs", *_SUPPLIED}]
 
     def is_stock(self, key: Parameter) -> bool:
         """Tells whether a key is AllenNLP's alone, so that its manual explains it."""

@@ -62,7 +62,10 @@ class BaseExtractor:
     def extract(self, texts: str | Iterable[str | Mapping[str, Any] | None]) -> list[Review]:
         """Returns a review for each text, record or row of a data frame.
 
-        A record is like `{"text": ..., "aspects": ...}`. A missing value is an empty text.
+        Args:
+            texts: One text, or several texts or records. A record such as `{"text": ..., "aspects":
+                ["screen"]}` asks for the opinions of those aspects. A missing value is an empty
+                text.
         """
         return list(self.stream(map(self.parse, plain_rows(texts))))
 
@@ -77,9 +80,12 @@ class BaseExtractor:
         return review
 
     def stream(self, rows: Iterable[Row], stop: Event | None = None) -> Iterator[Row]:
-        """Extracts lazily and in order, a bounded chunk at a time. Error rows pass through.
+        """Extracts lazily and in order, a bounded chunk at a time.
 
-        Once `stop` is set, the next batch raises `InterruptedError` and does not run.
+        Args:
+            rows: The reviews, each made as `Review(text)`. Error rows pass through.
+            stop: An event that, once set, makes the next batch raise `InterruptedError` and not
+                run.
         """
         calibrated = self._backend.calibrations.found.applied
         return self._stream(rows, lambda review, found: calibrated(decode(review, found)), stop)

@@ -20,7 +20,11 @@ _FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
 def pair_rows(reviews: Iterable[Review]) -> Iterator[dict[str, Any]]:
-    """Yields a row for each pair: `pandas.DataFrame(pair_rows(reviews))`. `row` counts from 1."""
+    """Yields a row for each pair, as in `pandas.DataFrame(pair_rows(reviews))`.
+
+    Args:
+        reviews: The extracted reviews. The column `row` numbers them from 1.
+    """
     for number, review in enumerate(reviews, start=1):
         yield from record_rows(number, review.to_json())
 

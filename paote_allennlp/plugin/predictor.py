@@ -1,4 +1,4 @@
-"""The predictor of every model here."""
+"""Registers the predictor of every model here."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,13 @@ from paote_allennlp.records import Review
 
 @Predictor.register("paote")
 class PairPredictor(Predictor):
-    """A shell on `Extractor`. `keep` names further input fields to copy to the output."""
+    """Runs any model here on texts or records, through an `Extractor`.
+
+    Args:
+        frozen: Whether to put the model in evaluation mode.
+        keep: Further input fields to copy to the output.
+        token_budget: The most word pieces in a batch.
+    """
 
     def __init__(
         self,
@@ -40,7 +46,7 @@ class PairPredictor(Predictor):
         return [review.to_json() for review in self.extractor.stream(reviews)]
 
     def without_labels(self, source: str) -> list[Review]:
-        """A labelled dataset as input. Its aspects stay only if the model has to be given them."""
+        """Reads a labelled dataset as input. It keeps its aspects only if the model needs them."""
         return [
             replace(review, aspects=review.aspects if self._model.needs_aspects else None)
             for review in self._dataset_reader.reviews(source)

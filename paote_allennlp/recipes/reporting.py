@@ -71,10 +71,18 @@ def write_report(
 ) -> ReportSummary:
     """Writes a report on files or folders of reviews, as `paote report` does.
 
-    The ending of `output` chooses a page, CSV or JSON. `topics` is a TOML file that merges, renames
-    or hides topics. `products` limits the report to those named. `date_order` says how to read
-    `01/02/24`, and `without` leaves ratings or dates unread. `model` extracts the raw reviews, and
-    is loaded only if there are any. A fault in the input raises `DataError`, and writes nothing.
+    A fault in the input raises `DataError`, and nothing is written.
+
+    Args:
+        inputs: Files or folders of extracted reviews, or of raw ones.
+        output: The file to write. Its ending, `.html`, `.csv` or `.json`, chooses the form.
+        title: The report's title. The default is made from the products or the first input's name.
+        topics: A TOML file that merges, renames or hides topics.
+        products: The products to report on. The default is all of them.
+        date_order: How to read a date such as `01/02/24`.
+        without: Which of ratings and dates to leave unread.
+        model: The model that extracts the raw reviews. It is loaded only if there are any.
+        reading: The columns, sheet or encoding of a file that does not speak for itself.
     """
     output = Path(output)
     if not (write := WRITERS.get(output.suffix.lower())):

@@ -29,12 +29,21 @@ def self_train(
     processes: int = 1,
     packages: Sequence[str] = (),
 ) -> Path:
-    """Returns the student's archive. A second call with the same arguments resumes the first.
+    """Trains a student on your labels and on those of teachers, and returns its archive.
 
-    A teacher is an archive, or a config to train on `dataset` first. The default is the
-    `spanmlt.jsonnet` beside the student's `config`. `packages` register the user's own parts.
+    A second call with the same arguments resumes the first. Whatever was made from labels that have
+    since been corrected is set aside, and made again.
 
-    Whatever was made from labels that have since been corrected is set aside, and made again.
+    Args:
+        config: The student's config.
+        dataset: The labelled data, as in `PAOTE_DATASET`.
+        reviews: The files of raw reviews that the teachers label.
+        output: The run's folder.
+        teachers: Archives, or configs to train on `dataset` first. The default is the
+            `spanmlt.jsonnet` beside the student's config.
+        certainty: The score that a pair needs to become a label.
+        processes: How many processes label at once. More than one helps on a GPU.
+        packages: The modules to import first, which register parts of your own.
     """
     teachers = teachers or [config.with_name("spanmlt.jsonnet")]
     files = [config, *teachers, *reviews]

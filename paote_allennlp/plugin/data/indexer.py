@@ -12,10 +12,14 @@ from paote_allennlp.text.pieces import WordPieces
 
 @TokenIndexer.register("transformer_words")
 class TransformerWordsIndexer(TokenIndexer):
-    """Unlike the stock mismatched indexer, this one gives BPE words their leading space, reads a
-    literal `[SEP]` as text, keeps pieces out of the vocabulary, and loads from an archive offline.
+    """Splits words into the pieces that the `transformer_words` embedder reads.
 
+    Unlike the stock mismatched indexer, this one gives BPE words their leading space, reads a
+    literal `[SEP]` as text, keeps pieces out of the vocabulary, and loads from an archive offline.
     A token's `tag_` names the labelling convention that its sentence is read in.
+
+    Args:
+        model_name: The transformer's name on the Hugging Face Hub, or its folder.
     """
 
     def __init__(self, model_name: str, serialization_dir: Optional[str] = None) -> None:

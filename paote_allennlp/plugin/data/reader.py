@@ -34,21 +34,31 @@ _FOREIGN_SHARE = 0.2
 
 @DatasetReader.register("paote")
 class ReviewReader(DatasetReader):
-    """Makes one instance for each window of each review.
+    """Reads labelled reviews, and makes one instance for each window of each review.
 
-    A data path is a labelled file, or `DATASET:SPLIT`. As `paote` the reader recognises the format
-    itself; as `paote_jsonl`, `paote_fan` and so on, it reads that format alone.
+    A data path is a labelled file, `DATASET:SPLIT`, or a pool of datasets, `A+B:SPLIT`. As `paote`
+    the reader recognises the format itself. As `paote_jsonl`, `paote_fan` and so on, it reads that
+    format alone.
 
-    A pool, `A+B:SPLIT`, tells the model each member's convention. For any other data, the model is
-    asked for that of the dataset `convention`. In training, a pool's first member is repeated until
-    it makes up `first_share` of the whole.
-
-    Neighbouring sentences are read together while they fit in `context_pieces`. With
-    `soft_labels`, a pair's `score` is the chance that SpanMlt learns for it, and pairs may overlap.
-
-    With `skips_other_languages`, prediction passes over a review that is not in `language`.
-
-    `max_span_width` and `learns_implicit` only help to list the labels that the model cannot reach.
+    Args:
+        token_indexers: The indexers of the words. The default gives each word one id.
+        max_pieces: The most word pieces in a window. A longer sentence is read in windows that
+            overlap.
+        max_span_width: The model's widest term, which serves only to list the labels that it cannot
+            reach.
+        learns_implicit: Whether the model learns implicit terms, which serves only to list the
+            labels that it cannot reach.
+        dev_share: The share of the training split that is held out, where a dataset has no dev
+            split.
+        language: The spaCy code of the language whose rules split words and sentences.
+        skips_other_languages: Whether prediction passes over a review that is not in `language`.
+        convention: The dataset whose idea of a term the model follows. In a pool, each member has
+            its own.
+        first_share: The share of the training data up to which a pool's first member is repeated.
+        context_pieces: The most word pieces in which neighbouring sentences are read together. With
+            0, each is read alone.
+        soft_labels: Whether a pair's `score` is the chance that SpanMlt learns for it. Pairs may
+            then overlap.
     """
 
     file_format: Optional[str] = None

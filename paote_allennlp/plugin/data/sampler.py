@@ -12,6 +12,10 @@ class PieceBucketSampler(BucketBatchSampler):
     """Groups labelled windows by their word pieces, which are what a transformer pads.
 
     The stock sampler counts words, and so pads batches of raw reviews by a half.
+
+    Args:
+        batch_size: The number of windows in a batch.
+        shuffle: Whether the batches come in random order.
     """
 
     def _argsort_by_padding(

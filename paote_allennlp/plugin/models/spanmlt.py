@@ -147,12 +147,12 @@ class SpanMlt(PairModel):
             & mask[..., None]
         )
         # (batch, kept) each: an implicit side counts only where the source labels such sides
-        known_aspects, known_opinions = (
+        labelled_aspects, labelled_opinions = (
             (kept.spans.ranges[..., 1] > 0) | gold.has_implicit[:, kind, None]
             for kind, kept in ((ASPECT, aspects), (OPINION, opinions))
         )
         is_labelled = (
-            known_aspects[:, :, None] & (known_opinions & gold.has_pairs[:, None])[:, None]
+            labelled_aspects[:, :, None] & (labelled_opinions & gold.has_pairs[:, None])[:, None]
         )
         link_loss = binary_loss(logits, _chance(same, gold.chances))[mask & is_labelled].sum()
         row, aspect, opinion, pair = same.nonzero().unbind(-1)

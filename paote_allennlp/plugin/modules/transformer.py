@@ -19,8 +19,7 @@ from paote_allennlp.plugin.modules.markers import all_positions, marked_position
 
 @TokenEmbedder.register("transformer_words")
 class TransformerWordsEmbedder(TokenEmbedder):
-    """Embeds each word as its first piece in a pretrained transformer, in bf16 where that is
-    native.
+    """Embeds each word as its first piece in a transformer, in bf16 where that is native.
 
     Where the training data has several conventions, each has a vector that is added to every piece.
 
@@ -30,6 +29,7 @@ class TransformerWordsEmbedder(TokenEmbedder):
         train_embeddings: Whether the table of word pieces is trained too. It is a third of a base
             model's weights.
         mask_share: The share of pieces that is hidden in training, so that the context must tell.
+        use_dropout: Whether the transformer's own dropout is on in training. It is slow on a CPU.
     """
 
     def __init__(

@@ -114,6 +114,12 @@ def _in_language(reader: dict[str, Any], language: str) -> dict[str, Any]:
 
 @Vocabulary.register(TYPE, constructor="from_base")
 class FineTunedVocabulary(Vocabulary):
+    """Extends the vocabulary of a stored model with the labels of the new data.
+
+    Args:
+        archive: The archive or export to start from. An empty string means the ready model.
+    """
+
     @classmethod
     def from_base(cls, instances: Iterable[Instance], archive: str) -> Vocabulary:
         with _training_files(_model_path(archive)) as folder, _vocabulary_in(folder) as stored:
@@ -122,6 +128,17 @@ class FineTunedVocabulary(Vocabulary):
 
 @DatasetReader.register(TYPE, constructor="from_base")
 class FineTunedReader(DatasetReader):
+    """Reads new data as a stored model's own reader would.
+
+    Args:
+        archive: The archive or export to start from. An empty string means the ready model.
+        dev_share: The share of the training split that is held out, where a dataset has no dev
+            split.
+        first_share: The share of the training data up to which a pool's first member is repeated.
+        language: The spaCy code of the new data's language. An empty string keeps the stored
+            model's.
+    """
+
     @classmethod
     def from_base(
         cls,
@@ -141,6 +158,12 @@ class FineTunedReader(DatasetReader):
 
 @Model.register(TYPE, constructor="from_base")
 class FineTunedModel(Model):
+    """Builds a stored model with its weights, and with room for any new labels.
+
+    Args:
+        archive: The archive or export to start from. An empty string means the ready model.
+    """
+
     @classmethod
     def from_base(cls, vocab: Vocabulary, archive: str, serialization_dir: str) -> Model:
         base = _base(archive, serialization_dir)
