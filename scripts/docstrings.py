@@ -57,7 +57,7 @@ def type_name(annotation: Any) -> str:
     return re.sub(r"^Optional\[(.*)\]$", r"\1 | None", name)
 
 
-def parameters_of(thing: Callable[..., Any]) -> list[Parameter]:
+def parameters_of(thing: Any) -> list[Parameter]:
     """Returns the parameters of a function, or the fields of a data class with their defaults."""
     parameters = dict(inspect.signature(thing).parameters)
     for field in dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ():

@@ -73,4 +73,6 @@ class LabelClasses:
         return sum(map(len, self.names.values()))
 
     def best(self, logits: NDArray[np.float32]) -> Labels:
-        return {name: self.names[name][logits[part].argmax()] for name, part in self.slices.items()}
+        return {
+            name: self.names[name][int(logits[part].argmax())] for name, part in self.slices.items()
+        }
