@@ -52,7 +52,7 @@ def publish(model: Path, name: str, message: str, is_public: bool) -> str:
     with _explained(f"{name} cannot be published"):
         name = hub.create_repo(name, private=not is_public, exist_ok=True).repo_id
         stale = [old for old in hub.list_repo_files(name) if _is_part(old) and old not in files]
-        changes = [
+        changes: list[CommitOperationAdd | CommitOperationDelete] = [
             *map(CommitOperationDelete, stale),
             *(CommitOperationAdd(place, file) for place, file in files.items()),
         ]
