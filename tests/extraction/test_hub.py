@@ -5,7 +5,7 @@ import threading
 
 import pytest
 import uvicorn
-from huggingface_hub import constants, hf_api
+from huggingface_hub import constants, file_download, hf_api
 
 from paote_allennlp import Extractor
 from paote_allennlp.errors import DataError
@@ -33,6 +33,8 @@ def hub(tmp_path, monkeypatch):
         }
         for name, value in settings.items():
             monkeypatch.setattr(constants, name, value)
+            # Older clients download by their own copy of a setting.
+            monkeypatch.setattr(file_download, name, value, raising=False)
         monkeypatch.setattr(hf_api.api, "endpoint", endpoint)
         monkeypatch.setenv("HF_TOKEN", TOKEN)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
