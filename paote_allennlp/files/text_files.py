@@ -59,10 +59,11 @@ def refuse_packed(path: Path, start: bytes, kinds: Iterable[bytes] = _PACKED) ->
 def pieces_of(path: Path, encoding: str | None = None) -> Iterator[str]:
     """Yields the lines with their ends, a very long one in several pieces."""
     with opened(path, encoding) as file:
-        piece = file.readline(_PIECE).removeprefix("\ufeff")
+        size = min(_PIECE, MAX_LINE_LENGTH + 1)
+        piece = file.readline(size).removeprefix("\ufeff")
         while piece:
             yield piece
-            piece = file.readline(_PIECE)
+            piece = file.readline(size)
 
 
 def lines_in(pieces: Iterable[str], blank: bool = False) -> Iterator[tuple[int, str]]:

@@ -26,6 +26,8 @@ _INFIXES = (
 )
 # spaCy's time grows with the square of a run without spaces, so a long run ends a passage.
 _PASSAGE_END = re.compile(rf"{BREAK}|\S{{200}}\w*|\Z")
+# spaCy holds Python's lock for a whole passage, so a long one ends at a sure full stop.
+_LONG_PASSAGE = re.compile(r".{10000}.*?(?:\w{7}[.!?] (?=\w)|\Z)", re.DOTALL)
 # Google's exports hold a translation beside the original, before it or after it.
 _TRANSLATION = re.compile(r"\(Translated by Google\)(.*?)(?:\(Original\)|\Z)", re.DOTALL)
 
@@ -99,7 +101,7 @@ def _adapt_to_reviews(nlp: Any) -> None:
 
 
 def _passages(text: str) -> Iterator[tuple[int, int]]:
-    ends = (match.end() for match in _PASSAGE_END.finditer(text))
+    ends = (match.end() for rule in (_PASSAGE_END, _LONG_PASSAGE) for match in rule.finditer(text))
     return pairwise(sorted({0, *ends, *sentence_ends(text)}))
 
 

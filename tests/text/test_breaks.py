@@ -75,6 +75,11 @@ def test_given_tokens_are_split_as_their_text_unless_a_benchmark_gives_them():
     assert sentences(text, tokens=tokens, is_one_sentence=True) == [text]
 
 
+def test_a_very_long_line_has_the_sentences_of_its_parts():
+    parts = ["It holds approx. 12 oz. of lemonade.", "The lid is splendid!"] * 600
+    assert sentences(" ".join(parts)) == parts
+
+
 def windows(text, context_pieces):
     splitter = Splitter(SEGMENTER, lambda _: 1, 128, context_pieces=context_pieces)
     return [" ".join(window.forms) for window in splitter(Review(text))]
