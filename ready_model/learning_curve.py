@@ -14,7 +14,7 @@ from ready_model.raw import data_folder
 from ready_model.scoring import scores
 from ready_model.splits import splits
 
-_SIZES = (1_000, 3_000, 9_000, 27_000)
+_SIZES = (1_000, 3_000, 9_000)
 _MEASURES = ("complaints_heard", "complaints_true", "overlap", "categories_right")
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""What users stored with format 1 must open in every later release. Never remake these files."""
+"""What users stored must open in every later release. Never remake these files."""
 
 import io
 import json
 import tarfile
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,8 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import links
 from tests.helpers import ROOT, allennlp_here, read_rows, write_rows
 from tests.stored_models import RECORDS, STORED
+
+FORMAT_2 = STORED.with_name("format_2")
 
 
 def test_records_open_whole():
@@ -31,6 +34,15 @@ def test_a_model_gives_the_stored_pairs_and_can_be_fine_tuned(name, tmp_path, mo
     for model in (STORED / name, tmp_path / "model.tar.gz"):
         found = Extractor.load(model).extract([review.text for review in stored])
         assert [*map(links, found)] == [*map(links, stored)]
+
+
+def test_an_export_and_records_of_format_2_keep_their_named_labels():
+    stored = datasets.load(str(FORMAT_2 / "records.jsonl"))
+    assert [review.to_json() for review in stored] == read_rows(FORMAT_2 / "records.jsonl")
+    found = Extractor.load(FORMAT_2 / "exported").extract([review.text for review in stored])
+    unscored = [[replace(pair, score=None) for pair in review.pairs] for review in found]
+    assert unscored == [[*review.pairs] for review in stored]
+    assert any(pair.request for review in found for pair in review.pairs)
 
 
 def test_a_newer_archive_or_record_is_refused_by_name(tmp_path):

@@ -5,8 +5,10 @@ import json
 import pytest
 
 from paote_allennlp import Extractor
+from paote_allennlp.corpora import datasets
 from paote_allennlp.extraction.manifest import READY
-from tests.helpers import paote, read_rows, words_of, write_rows
+from ready_model.scoring import scores
+from tests.helpers import FIXTURES, paote, read_rows, words_of, write_rows
 
 SPANISH = "La habitación era muy bonita, pero el desayuno estaba frío."
 
@@ -75,6 +77,18 @@ def test_another_language_is_skipped_and_counted_everywhere(tmp_path, capsys):
         paote("report", reviews, "-o", tmp_path / "report.json")
         report = json.loads((tmp_path / "report.json").read_text())
         assert (report["reviews"], report["left_out"]) == (1, {"other_languages": 1})
+
+
+def test_it_hears_complaints_in_text_that_it_never_trained_on(ready):
+    figures = scores(ready, datasets.load(str(FIXTURES / "unseen_reviews.jsonl")))
+    floors = {"complaints_heard": 80, "complaints_true": 85, "overlap": 72, "categories_right": 55}
+    assert {name: figures[name] for name in floors if figures[name] < floors[name]} == {}
+
+
+def test_it_names_the_theme_and_marks_a_request(ready):
+    (review,) = ready.extract("The battery dies in an hour. Please add a dark mode.")
+    assert [pair.request for pair in review.pairs] == [False, True]
+    assert review.pairs[0].category == "battery"
 
 
 def test_it_fits_its_limit():
