@@ -43,7 +43,7 @@ def located_pairs(text: str, labels: str) -> list[Pair]:
         ]
         if not options:
             raise ValueError(f"the aspect {aspect!r} is inside its opinion")
-        sides = min(options, key=lambda both: _cost(text, *both, pairs))
+        sides = min(options, key=lambda both: _cost(text, both[0], both[1], pairs))
         pairs.append(Pair(*sides, _POLARITIES[sign], theme, request=sign == "?"))
     return pairs
 

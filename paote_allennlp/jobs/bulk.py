@@ -86,10 +86,10 @@ class Reading:
         for path, notes in self._notes.items():
             alike["; ".join(notes)].append(name_of(path))
         sentences = []
-        for notes, names in alike.items():
+        for said, names in alike.items():
             more = len(names) - _FILES_TO_NAME
             files = ", ".join(names[:_FILES_TO_NAME]) + f" and {more:,} more" * (more > 0)
-            sentences.append(f"Read {files}: {notes}." if notes else f"Read {files}.")
+            sentences.append(f"Read {files}: {said}." if said else f"Read {files}.")
         return " ".join(sentences)
 
 

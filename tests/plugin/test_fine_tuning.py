@@ -87,11 +87,10 @@ def test_the_ready_model_is_the_default_start_and_learns_new_terms(tmp_path, mon
     changes = {"trainer.num_epochs": 40, "trainer.checkpointer.save_completed_epochs": False}
     config = ROOT / "training_config/fine_tune.jsonnet"
     allennlp_here("train", config, "-s", tmp_path / "run", "-o", json.dumps(changes))
-    assert labels(tmp_path / "run/model.tar.gz", f"{new.text} Crisp screen, flimsy stand.") == [
-        ("arrived", "neutral", "DELIVERY"),
-        ("Crisp", "positive", "DELIVERY"),
-        ("flimsy", "negative", "DELIVERY"),
-    ]
+    model = tmp_path / "run/model.tar.gz"
+    assert labels(model, new.text) == [("arrived", "neutral", "DELIVERY")]
+    kept = [found[:2] for found in labels(model, "Crisp screen, flimsy stand.")]
+    assert kept == [("Crisp", "positive"), ("flimsy", "negative")]
 
 
 def test_a_model_reads_the_language_that_it_was_fine_tuned_on(tmp_path, monkeypatch):

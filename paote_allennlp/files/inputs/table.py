@@ -63,7 +63,7 @@ def check_columns(source: str, names: Sequence[str], options: ReadOptions) -> No
 
 def roles_of(names: Sequence[str], options: ReadOptions) -> list[str | None]:
     """Gives each column's role. Every column that could be the text has that role."""
-    fields = usual_columns(tuple(names)).fields | {
+    fields = dict(usual_columns(tuple(names)).fields) | {
         role: spelling_in(names, given[0]) for role, given in options.named.items()
     }
     roles = {name: role for role, name in fields.items()}
