@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 
 from paote_allennlp.extraction import exported
 from paote_allennlp.extraction.extractor import BaseExtractor
@@ -11,16 +10,16 @@ from paote_allennlp.records import Review
 from ready_model.scoring import scores
 
 _THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+_GOALS = {"complaints_heard": 82, "complaints_true": 88, "overlap": 74}
 
 
 def best_threshold(model: Path, dev: Sequence[Review]) -> float:
-    """Returns the one with the best mean of complaints heard, complaints true and overlap F1."""
+    """Returns the threshold whose weakest measure comes nearest to its goal."""
 
     def merit(threshold: float) -> float:
         manifest = Manifest.read(model).model_copy(update={"threshold": threshold})
         figures = scores(BaseExtractor(exported.SpanBackend(model, manifest)), dev)
-        measures = [figures[name] for name in ("complaints_heard", "complaints_true", "overlap")]
-        print(f"threshold {threshold}:", *(f"{measure:.1f}" for measure in measures))
-        return fmean(measures)
+        print(f"threshold {threshold}:", *(f"{figures[name]:.1f}" for name in _GOALS))
+        return min(figures[name] - goal for name, goal in _GOALS.items())
 
     return max(_THRESHOLDS, key=merit)
