@@ -31,6 +31,7 @@ def write_card(teacher: Path, student_data: Path) -> None:
         "Mean, the teacher": _table(Extractor.load(teacher), kinds)["Mean"],
     }
     people = _table(extractor, {name: datasets.load(name) for name in UNSEEN_SETS})
+    people["`oats/courses`, dev split"] = scores(extractor, datasets.load("oats/courses:dev"))
     fan = _table(extractor, {year: datasets.load(f"fan2019/{year}") for year in YEARS})
     spanish = extractor.extract(review.text for review in datasets.load("opener_es:test"))
     (encoder,) = READY.glob("training/encoders/*/config.json")

@@ -85,6 +85,7 @@ def test_the_ready_model_is_the_default_start_and_learns_new_terms(tmp_path, mon
         write_rows(tmp_path / f"{split}.jsonl", [new.to_json()])
     monkeypatch.setenv("PAOTE_DATASET", str(tmp_path))
     changes = {"trainer.num_epochs": 40, "trainer.checkpointer.save_completed_epochs": False}
+    changes["trainer.validation_metric"] = "+quad_f1"  # The pair is right before its category is.
     config = ROOT / "training_config/fine_tune.jsonnet"
     allennlp_here("train", config, "-s", tmp_path / "run", "-o", json.dumps(changes))
     model = tmp_path / "run/model.tar.gz"
