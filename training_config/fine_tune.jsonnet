@@ -16,5 +16,15 @@
   vocabulary: base,
   model: base,
   // A handful of dev reviews is too noisy to stop early on.
-  trainer+: { patience: $.epochs, callbacks+: [{ type: 'before_and_after' }] },
+  trainer+: {
+    patience: $.epochs,
+    callbacks+: [{ type: 'before_and_after' }],
+    optimizer+: {
+      parameter_groups: [
+        [['\\.transformer\\.'], { lr: $.encoder_lr }],
+        // In few steps, a new category must overtake the ones that the model already knows.
+        [['pair_scorer\\.head\\.1\\.'], { lr: 10 * $.lr }],
+      ],
+    },
+  },
 }
