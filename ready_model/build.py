@@ -24,6 +24,7 @@ from ready_model import encoder
 from ready_model.card import WORD_COUNTS, write_card
 from ready_model.raw import data_folder
 from ready_model.splits import Splits, partly_unpunctuated, splits
+from ready_model.swaps import swapped
 from ready_model.threshold import best_threshold
 
 RUN = Path("runs/ready")
@@ -39,7 +40,9 @@ KERNELS = dict.fromkeys(("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
 def prepare(parts: Splits, folder: Path) -> None:
     """Writes the teacher's data."""
     with atomic_folder(folder) as draft:
-        jsonl.write(draft / "train.jsonl", partly_unpunctuated(parts.train))
+        jsonl.write(
+            draft / "train.jsonl", partly_unpunctuated([*parts.train, *swapped(parts.train)])
+        )
         jsonl.write(draft / "dev.jsonl", parts.dev)
 
 
@@ -60,7 +63,7 @@ def teach(teacher: Path, parts: Splits, folder: Path) -> None:
     texts = parts.unlabelled
     taught = [*tqdm(BaseExtractor(backend).candidates(texts), "teaching", len(texts))]
     with atomic_folder(folder) as draft:
-        reviews = [*parts.train, *parts.further, *taught]
+        reviews = [*parts.train, *parts.later, *swapped(parts.train), *taught]
         jsonl.write(draft / "train.jsonl", partly_unpunctuated(reviews))
         jsonl.write(draft / "dev.jsonl", parts.dev)
         words = {name: _words(part) for name, part in parts._asdict().items()}

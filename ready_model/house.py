@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from more_itertools import map_reduce
+
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.text_files import numbered_lines
 from paote_allennlp.records import Pair, Review, Span, distinct
@@ -18,6 +20,13 @@ THEMES: dict[str, str] = {
     for group in tomllib.loads((CORPUS / "themes.toml").read_text(encoding="utf-8")).values()
     for name, meaning in group.items()
 }
+TERMS: dict[str, list[str]] = tomllib.loads((CORPUS / "terms.toml").read_text(encoding="utf-8"))
+
+
+def problems() -> dict[str, list[list[str]]]:
+    """Returns the typical problems of each theme, each in several wordings."""
+    lines = (line.split(" :: ") for _, line in numbered_lines(CORPUS / "problems.txt"))
+    return dict(map_reduce(lines, lambda line: line[0], lambda line: line[1].lower().split(" | ")))
 
 
 def written(pattern: str = "**/*") -> list[Review]:

@@ -19,7 +19,7 @@ _MEASURES = ("complaints_heard", "complaints_true", "overlap", "categories_right
 
 if __name__ == "__main__":
     parts = splits(data_folder())
-    labelled = [*parts.train, *parts.further]
+    labelled = [*parts.train, *parts.later]
     random.Random(1).shuffle(labelled)
     for size in _SIZES:
         data = RUN / f"curve_{size}"

@@ -15,8 +15,9 @@ from paote_allennlp.text.segmenter import Segmenter
 from ready_model import house
 from ready_model.raw import UNSEEN_KINDS, UNSEEN_SETS, kind_of, raw_reviews
 
+_BATCHES = ("balanced", "unsure", "further")
 _DEV_BATCHES = "balanced_1[01]"
-_WORDS_OF_A_KIND = 75_000
+_WORDS_OF_A_KIND = 220_000
 """The most that the teacher reads of one kind, so that no kind crowds out the others."""
 _UNPUNCTUATED_SHARE = 0.12
 _PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?\r\n", " "))
@@ -36,7 +37,7 @@ _SINCE_DIVIDED = ("design", "performance", "reliability", "features", "comfort",
 
 class Splits(NamedTuple):
     train: list[Review]
-    further: list[Review]
+    later: list[Review]
     """Labels for the student alone, since each word costs the teacher ten times as much."""
     dev: list[Review]
     unlabelled: list[Review]
@@ -48,9 +49,9 @@ def splits(data: Path) -> Splits:
     first_train, first_dev = (first_labels(data / f"house/{s}.jsonl") for s in ("train", "dev"))
     tests = house.labelled("test_*", raw)
     dev = [*house.labelled(_DEV_BATCHES, raw), *first_dev]
-    train = [*house.labelled("balanced_*", raw), *house.labelled("unsure_*", raw), *first_train]
-    further = [*house.labelled("further_*", raw), *house.written("further/*")]
-    used = {text_key(review.text) for review in (*dev, *train, *further)}
+    train = [*(r for name in _BATCHES for r in house.labelled(f"{name}_*", raw)), *first_train]
+    later = [*house.labelled("later_*", raw), *house.written("later/*")]
+    used = {text_key(review.text) for review in (*dev, *train, *later)}
     unlabelled = {text_key(review.text): review for review in raw.values()}
 
     def kept(reviews: Iterable[Review], banned: frozenset[str]) -> list[Review]:
@@ -61,7 +62,7 @@ def splits(data: Path) -> Splits:
     held_out = tested | sentence_keys(dev, segmenter)
     return Splits(
         kept([*train, *house.written("*")], held_out),
-        kept(further, held_out),
+        kept(later, held_out),
         kept(dev, tested),
         kept(_balanced(r for key, r in unlabelled.items() if key not in used), held_out),
     )

@@ -1,9 +1,8 @@
 // The ready model. Its heads are small, since beside so small an encoder they would be the cost.
 (import 'teacher.jsonnet') {
   default_encoder: 'runs/ready/encoder',
-  transformer: { use_dropout: false },
   batch_size: 32,
-  epochs: 2,
+  epochs: 3,
   encoder_lr: 3e-4,
   lr: 2e-3,
 

@@ -1,8 +1,8 @@
 // The ready model's teacher. The student inherits how it reads and decodes.
 (import '../training_config/spanmlt.jsonnet') {
-  transformer: { mask_share: 0.04, use_dropout: false },
+  transformer: { use_dropout: false },
   batch_size: 28,
-  epochs: 2,
+  epochs: 1,
   encoder_lr: 7e-5,
   lr: 1.5e-3,
 

@@ -81,7 +81,7 @@ def test_nothing_that_is_tested_is_trained_on(benchmarks):
 
     folder = raw.data_folder()
     parts = splits.splits(folder)
-    used = [*parts.train, *parts.further, *parts.dev, *parts.unlabelled]
+    used = [*parts.train, *parts.later, *parts.dev, *parts.unlabelled]
     assert not {*map(raw.kind_of, used)} & {*raw.UNSEEN_KINDS, *raw.UNSEEN_SETS}
     tested = [review.text for review in house.labelled("test_*", raw.raw_reviews(folder))]
     for path in (folder / "oats/courses/test.txt", folder / "aste_v2/14lap/test_triplets.txt"):
