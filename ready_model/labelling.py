@@ -20,8 +20,9 @@ from ready_model.raw import data_folder, raw_reviews
 _MAX_WORDS = 8
 _POLARITIES = {"+": "positive", "-": "negative", "=": "neutral", "?": "negative"}
 _ITEM = re.compile(r"([^~]*)~([^~]+)~\s*([-+=?])(.+)")
-_SENTENCE_END = re.compile(r"[.!?]\s|\n|<br")
-_LETTER = r"[^\W\d_]"
+_SENTENCE_END = re.compile(r"[.!?]\s|[\n\u3002\uff01\uff1f]|<br")
+# Chinese and Japanese put no space between words, so a term may end at any of their characters.
+_LETTER = r"[^\W\d_\u3005\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]"
 # In characters of distance: the cost of going back in the text, and of using a word again.
 _BACKWARDS, _REUSED = 40, 12
 
@@ -52,7 +53,8 @@ def _places(text: str, term: str) -> list[Span]:
     """Finds a term as whole words, best in its own letter case. `good#2` is the second of them."""
     term, nth = (term[:-2], int(term[-1])) if re.search(r".#\d$", term) else (term, 0)
     words = r"\s+".join(re.sub("['\u2019]", "['\u2019]", re.escape(w)) for w in term.split())
-    pattern = f"(?<!{_LETTER})" * term[0].isalpha() + words + f"(?!{_LETTER})" * term[-1].isalpha()
+    opens, closes = (bool(re.match(_LETTER, edge)) for edge in (term[0], term[-1]))
+    pattern = f"(?<!{_LETTER})" * opens + words + f"(?!{_LETTER})" * closes
     found = [Span.of(text, *match.span()) for match in re.finditer(pattern, text, re.IGNORECASE)]
     found = found[nth - 1 : nth] if nth else [s for s in found if s.text == term] or found
     if not found:
