@@ -61,7 +61,7 @@ lowest: install
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	($(call listed,install_requires); $(call listed,serve)) | sed 's/>=/==/' >$(LOWEST)/bounds.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/bounds.txt -e . \
-		httpx hypothesis jsonschema pandas playwright pytest
+		httpx hypothesis jsonschema marionette-driver pandas playwright pypdf pytest
 	$(LOWEST)/bin/pytest -q -m 'not slow' $(addprefix tests/,$(TORCH_FREE))
 
 reference: install

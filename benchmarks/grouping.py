@@ -3,7 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from paote_allennlp.report.topics import TopicEdits, group
+from paote_allennlp.report.edits import TopicEdits
+from paote_allennlp.report.topics import group
 
 if __name__ == "__main__":
     outcomes: Counter[tuple[str, str]] = Counter()

@@ -23,9 +23,9 @@ THEMES: dict[str, str] = {
 TERMS: dict[str, list[str]] = tomllib.loads((CORPUS / "terms.toml").read_text(encoding="utf-8"))
 
 
-def problems() -> dict[str, list[list[str]]]:
-    """Returns the typical problems of each theme, each in several wordings."""
-    lines = (line.split(" :: ") for _, line in numbered_lines(CORPUS / "problems.txt"))
+def wordings(name: str) -> dict[str, list[list[str]]]:
+    """Returns `problems` by theme, or `faults` by family. Each is a list of its wordings."""
+    lines = (line.split(" :: ") for _, line in numbered_lines(CORPUS / f"{name}.txt"))
     return dict(map_reduce(lines, lambda line: line[0], lambda line: line[1].lower().split(" | ")))
 
 

@@ -19,7 +19,7 @@ from paote_allennlp.corpora.dataset_check import check_dataset
 from paote_allennlp.evaluation.score_sheet import score_predictions
 from paote_allennlp.export.folder import export
 from paote_allennlp.recipes.post_training import post_train
-from paote_allennlp.recipes.reporting import write_report
+from paote_allennlp.recipes.reporting import ReportOptions, mention_table, write_report
 from paote_allennlp.recipes.self_training import self_train
 from paote_allennlp.recipes.training import train
 from paote_allennlp.records import Pair, Review, Span
@@ -39,6 +39,8 @@ _INTERFACE: dict[Any, tuple[str, ...]] = {
     post_train: (),
     export: (),
     write_report: (),
+    mention_table: (),
+    ReportOptions: (),
     check_dataset: (),
     score_predictions: (),
 }

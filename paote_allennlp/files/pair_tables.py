@@ -14,9 +14,9 @@ PAIR_COLUMNS = ("aspect", "opinion", "polarity", "category", "request", "score")
 OFFSET_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
 OWN_COLUMNS = ("row", *PAIR_COLUMNS, *OFFSET_COLUMNS, "context", "error")
 
-_CONTEXT = 100
+CONTEXT = 100
 # A text's own apostrophes are passed over, so that the one that we add can be told from them.
-_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
 def pair_rows(reviews: Iterable[Review]) -> Iterator[dict[str, Any]]:
@@ -54,7 +54,7 @@ def record_rows(number: int, record: Mapping[str, Any]) -> Iterator[dict[str, An
             | {"request": pair.get("request", False)}
             | {side: term.get("text") for side, term in terms.items()}
             | offsets
-            | {"context": record["text"][max(0, min(places) - _CONTEXT) : max(places) + _CONTEXT]}
+            | {"context": record["text"][max(0, min(places) - CONTEXT) : max(places) + CONTEXT]}
             | {"row": number}
         )
 
@@ -77,7 +77,7 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, An
 
 def unguarded(cell: str) -> str:
     """Takes off the apostrophe that `write_csv` puts before a would-be formula."""
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
 
 
 def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -90,5 +90,5 @@ def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _cell(value: Any) -> str | None:
-    is_formula = isinstance(value, str) and _FORMULA.match(value)
+    is_formula = isinstance(value, str) and FORMULA.match(value)
     return as_text(f"'{value}" if is_formula else value)

@@ -1,31 +1,60 @@
 """Makes a report from files of reviews, and first extracts the pairs of any that are raw."""
 
-import gc
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from more_itertools import partition
+import polars as pl
 from tqdm import tqdm
 
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions, files_in
 from paote_allennlp.files.saving import atomic, refuse_to_overwrite
 from paote_allennlp.loading import Extractor
-from paote_allennlp.records import ErrorRow, Review
+from paote_allennlp.records import SKIPPED
+from paote_allennlp.report import filters
 from paote_allennlp.report.dates import DateOrder
-from paote_allennlp.report.mentions import of_products, tally_of
+from paote_allennlp.report.edits import TopicEdits
+from paote_allennlp.report.frames import frame_of
+from paote_allennlp.report.mention_rows import mention_rows, write_mentions
 from paote_allennlp.report.overlaps import InputFile
 from paote_allennlp.report.reading import read_once
-from paote_allennlp.report.topics import TopicEdits
+from paote_allennlp.report.reviews import countable, with_dates, with_ratings, without
+from paote_allennlp.report.tally import Tally
 from paote_allennlp.report.writing import WRITERS
 
 _Place = str | PathLike[str]
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """Says which reviews a report counts, and how they are read.
+
+    Attributes:
+        products: The products to report on. The default is all of them.
+        rating: The ratings to report on, as one number or a range such as `"1-2"`.
+        since: The first day, month or year to report on, such as `"2024-07"`.
+        until: The last day, month or year to report on.
+        topics: A TOML file that adds themes, and merges, renames or hides topics.
+        date_order: How to read a date such as `01/02/24`.
+        without: Which of ratings and dates to leave unread.
+        model: The model that extracts the raw reviews. It is loaded only if there are any.
+        reading: The columns, sheet or encoding of a file that does not speak for itself.
+    """
+
+    products: Sequence[str] = ()
+    rating: str | None = None
+    since: str | None = None
+    until: str | None = None
+    topics: _Place | None = None
+    date_order: DateOrder | None = None
+    without: Collection[Literal["ratings", "dates"]] = ()
+    model: _Place | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True)
@@ -40,34 +69,20 @@ class ReportSummary:
 
     def __str__(self) -> str:
         written = f"Wrote {self.output} from {self.reviews:,} reviews."
+        if repeated := self.left_out.get("repeated_rows"):
+            written += f" {repeated:,} repeated rows were counted once."
         if errors := self.left_out.get("error_rows"):
             written += f" {errors:,} rows could not be read."
         return "\n".join([written, *self.files])
 
 
-@contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """Spares most searches for cycles, which are slow among the many objects of a report."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_rare_garbage_collection()
 def write_report(
     inputs: Sequence[_Place],
     output: _Place,
+    options: ReportOptions | None = None,
     *,
     title: str | None = None,
-    topics: _Place | None = None,
-    products: Sequence[str] = (),
-    date_order: DateOrder | None = None,
-    without: Collection[Literal["ratings", "dates"]] = (),
-    model: _Place | None = None,
-    reading: ReadOptions | None = None,
+    mentions: _Place | None = None,
 ) -> ReportSummary:
     """Writes a report on files or folders of reviews, as `paote report` does.
 
@@ -76,47 +91,80 @@ def write_report(
     Args:
         inputs: Files or folders of extracted reviews, or of raw ones.
         output: The file to write. Its ending, `.html`, `.csv` or `.json`, chooses the form.
+        options: Which reviews to count, and how to read them.
         title: The report's title. The default is made from the products or the first input's name.
-        topics: A TOML file that merges, renames or hides topics.
-        products: The products to report on. The default is all of them.
-        date_order: How to read a date such as `01/02/24`.
-        without: Which of ratings and dates to leave unread.
-        model: The model that extracts the raw reviews. It is loaded only if there are any.
-        reading: The columns, sheet or encoding of a file that does not speak for itself.
+        mentions: A CSV file that also gets the rows of `mention_table`.
     """
-    output = Path(output)
+    output, options = Path(output), options or ReportOptions()
     if not (write := WRITERS.get(output.suffix.lower())):
         raise DataError(f"the output's name must end in one of {', '.join(WRITERS)}")
     paths = files_in(map(Path, inputs))
     refuse_to_overwrite(output, *paths)
-    topic_edits = TopicEdits.read(Path(topics)) if topics else TopicEdits()
-    files = read_once(paths, reading or ReadOptions())
-    rows = [row for file in files for row in file.rows]
-    if products:
-        rows = of_products(rows, products)
-    tally = tally_of(_with_pairs(rows, model), topic_edits, date_order, without)
-    if not tally.reviews and tally.left_out["other_languages"]:
+    if mentions and (mentions := Path(mentions)):
+        if mentions.suffix.lower() != ".csv" or mentions.resolve() == output.resolve():
+            raise DataError("--mentions needs a file of its own, whose name ends in .csv")
+        refuse_to_overwrite(mentions, *paths)
+    subject = ", ".join(options.products) or Path(inputs[0]).name.split(".")[0]
+    with ExitStack() as stack:
+        draft, rows = (path and stack.enter_context(atomic(path)) for path in (output, mentions))
+        tally, files = _tally(paths, options)
+        write(tally, title or f"What reviews say: {subject}", _filters(options), draft)
+        if rows:
+            write_mentions(tally, rows)
+    return ReportSummary(output, len(tally.reviews), +tally.left_out, files)
+
+
+def mention_table(inputs: Sequence[_Place], options: ReportOptions | None = None) -> pl.DataFrame:
+    """Gives the rows behind a report as a polars data frame, with one row for each pair.
+
+    Args:
+        inputs: Files or folders of extracted reviews, or of raw ones.
+        options: Which reviews to count, and how to read them.
+    """
+    tally, _ = _tally(files_in(map(Path, inputs)), options or ReportOptions())
+    return pl.concat(mention_rows(tally))
+
+
+def _tally(paths: Sequence[Path], options: ReportOptions) -> tuple[Tally, list[str]]:
+    """Reads and filters before it extracts, so that no question comes after the slow part."""
+    edits = TopicEdits.read(Path(options.topics)) if options.topics else TopicEdits()
+    files, left_out = read_once(paths, options.reading), Counter[str]()
+    described = [*map(str, files)]
+    rows = pl.concat(file.rows.with_columns(file=pl.lit(n)) for n, file in enumerate(files))
+    if options.products:
+        rows = filters.of_products(rows, options.products)
+    unread = {name.removesuffix("s"): pl.lit(None, pl.String) for name in options.without}
+    reviews, has_mixed_scales = with_ratings(
+        countable(rows, left_out).with_columns(**unread), left_out
+    )
+    reviews = with_dates(reviews, options.date_order, left_out)
+    if options.rating:
+        reviews = filters.rated(reviews, options.rating)
+    if options.since or options.until:
+        reviews = filters.dated(reviews, options.since, options.until, options.date_order)
+    reviews = _with_pairs(reviews, files, options.model)
+    reviews = without(reviews, reviews[SKIPPED].is_not_null(), "other_languages", left_out)
+    if reviews.is_empty() and left_out["other_languages"]:
         raise DataError("no review is in the model's language; train a model for theirs")
-    if not tally.reviews:
+    if reviews.is_empty():
         raise DataError("there is no review")
-    subject = ", ".join(products) or Path(inputs[0]).name.split(".")[0]
-    with atomic(output) as draft:
-        write(tally, title or f"What reviews say: {subject}", draft)
-    return ReportSummary(output, len(tally.reviews), +tally.left_out, [*map(_described, files)])
+    tally = Tally.of(reviews, edits, left_out)
+    tally.has_mixed_scales = has_mixed_scales
+    return tally, described
 
 
 def _with_pairs(
-    rows: Iterable[Review | ErrorRow], model: _Place | None
-) -> Iterator[Review | ErrorRow]:
-    """Passes the rows that have their pairs, and then extracts those of the rest."""
-    done, raw = partition(lambda row: isinstance(row, Review) and row.pairs is None, rows)
-    yield from done
-    if reviews := [*raw]:
-        yield from tqdm(Extractor.load(model).stream(reviews), total=len(reviews), disable=None)
+    reviews: pl.DataFrame, files: Sequence[InputFile], model: _Place | None
+) -> pl.DataFrame:
+    """Passes the reviews that have their pairs, and extracts those of the rest."""
+    is_raw = pl.col("raw").is_not_null()
+    if (raw := reviews.filter(is_raw)).is_empty():
+        return reviews
+    texts = (files[file].raw[place] for file, place in raw.select("file", "raw").iter_rows())
+    found = frame_of(tqdm(Extractor.load(model).stream(texts), total=len(raw), disable=None))
+    return pl.concat([reviews.filter(~is_raw), raw.with_columns(found.select("pairs", SKIPPED))])
 
 
-def _described(file: InputFile) -> str:
-    if not file.overlap:
-        return file.choices
-    overlap = f"{file.overlap:,} of its {file.overlap + len(file.reviews):,} reviews"
-    return f"{file.choices} {overlap} are counted from an extraction in another file."
+def _filters(options: ReportOptions) -> list[str]:
+    given = {"rated": options.rating, "since": options.since, "until": options.until}
+    return [*options.products, *(f"{name} {value}" for name, value in given.items() if value)]

@@ -1,7 +1,7 @@
-"""Reads dates as people write them, and sorts them into periods."""
+"""Reads dates as people write them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import Literal
@@ -13,8 +13,6 @@ from paote_allennlp.errors import DataError
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-MIN_PERIODS, MAX_PERIODS = 4, 24
-REVIEWS_PER_PERIOD = 20
 
 _MONTHS = "|".join(name for names in parser.parserinfo.MONTHS for name in names)
 # Before the first digit or month stands a weekday, or words such as "Reviewed in Canada on".
@@ -26,25 +24,10 @@ _DOTTED = re.compile(r"\d\d?\. ?\d\d?\.")
 _SERIAL = re.compile(r"[3-6]\d{4}(\.\d+)?")
 _SERIAL_ZERO = date(1899, 12, 30)
 _FIRST_YEAR = 1971
-_PERIODS: tuple[Callable[[date], str], ...] = (
-    date.isoformat,
-    lambda day: f"{day:%G-W%V}",
-    lambda day: f"{day:%Y-%m}",
-    lambda day: f"{day.year}-Q{(day.month + 2) // 3}",
-    lambda day: f"{day.year}",
-)
 
 
-def periods_of(dates: Collection[str], order: DateOrder | None) -> dict[str, str]:
-    """Gives each readable date's day, week, month, quarter or year, whichever gives few enough."""
-    days = _days({*dates}, order)
-    most = min(MAX_PERIODS, max(MIN_PERIODS, len(dates) // REVIEWS_PER_PERIOD))
-    distinct = {*days.values()}
-    period = next((p for p in _PERIODS if len({*map(p, distinct)}) <= most), _PERIODS[-1])
-    return {text: period(day) for text, day in days.items()}
-
-
-def _days(written: Iterable[str], order: DateOrder | None) -> dict[str, date]:
+def days_of(written: Iterable[str], order: DateOrder | None) -> dict[str, date]:
+    """Gives the day of each date that can be read, and raises if their order is unclear."""
     days, readings = {}, {}
     for text in written:
         bare = text[start.start() :] if (start := _DATE_START.search(text)) else ""

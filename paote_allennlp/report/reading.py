@@ -1,6 +1,8 @@
 """Reads a report's inputs, which may be raw reviews, extractions, or both."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +10,15 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions
 from paote_allennlp.files.inputs.folders import Stage, stage_of
 from paote_allennlp.files.inputs.options import listed
-from paote_allennlp.files.inputs.reading import to_the_end
+from paote_allennlp.files.inputs.reading import REST_UNREAD, to_the_end
 from paote_allennlp.files.rows import is_error_row, kept_spelling, parse_input, parse_labelled
 from paote_allennlp.jobs.bulk import Reading
 from paote_allennlp.records import ErrorRow, Review
+from paote_allennlp.report.frames import frame_of, frame_of_records
 from paote_allennlp.report.overlaps import InputFile, remove_overlaps
 from paote_allennlp.report.stored_tables import is_table_of_pairs, records_in
+
+_ROWS_TO_COMPARE = 200
 
 
 def read_once(paths: Sequence[Path], reading: ReadOptions) -> list[InputFile]:
@@ -34,7 +39,7 @@ def read_once(paths: Sequence[Path], reading: ReadOptions) -> list[InputFile]:
 def _read_beside_raw(path: Path, reading: ReadOptions) -> InputFile:
     file = _read(path, ReadOptions())
     for role in sorted(reading.columns.keys() - {"text"}):
-        if not any(role in review.fields for review in file.reviews):
+        if file.rows[role].is_null().all():
             raise DataError(
                 f"{path} was extracted without --{role}-column. "
                 "Extract it again with that option, or name only the raw reviews"
@@ -45,9 +50,33 @@ def _read_beside_raw(path: Path, reading: ReadOptions) -> InputFile:
 def _read(path: Path, reading: ReadOptions) -> InputFile:
     if is_table_of_pairs(path):
         stored = to_the_end(path, _stored_rows(path, reading))
-        return InputFile(path, [*stored], f"Read {path}: a table of pairs.")
+        return InputFile.of(path, frame_of(stored), [], f"Read {path}: a table of pairs.")
+    if path.is_file() and not reading.named and stage_of(path) == Stage.RECORDS:
+        with suppress(ValueError):  # Reading it row by row will name any fault.
+            return _read_records(path, reading)
     rows = Reading([path], reading, _parse)
-    return InputFile(path, [*to_the_end(path, rows)], str(rows))
+    raw: list[Review] = []
+    return InputFile.of(path, frame_of(_noting_raw(to_the_end(path, rows), raw)), raw, str(rows))
+
+
+def _read_records(path: Path, reading: ReadOptions) -> InputFile:
+    """Reads an extraction in bulk, if that gives what reading its first rows one by one does."""
+    rows = Reading([path], reading, _parse)
+    first, frame = frame_of(islice(rows, _ROWS_TO_COMPARE)), frame_of_records(path)
+    if not frame.head(_ROWS_TO_COMPARE).equals(first):
+        raise ValueError("the file is not as `paote extract` writes it")
+    if frame["error"].str.ends_with(REST_UNREAD).any():
+        raise ValueError("the extraction broke off")
+    return InputFile.of(path, frame, [], str(rows))
+
+
+def _noting_raw(
+    rows: Iterable[Review | ErrorRow], raw: list[Review]
+) -> Iterator[Review | ErrorRow]:
+    for row in rows:
+        if isinstance(row, Review) and row.pairs is None:
+            raw.append(row)
+        yield row
 
 
 def _stored_rows(path: Path, reading: ReadOptions) -> Iterator[Review | ErrorRow]:

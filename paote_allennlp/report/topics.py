@@ -2,18 +2,15 @@
 
 import logging
 import re
-import tomllib
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 from functools import lru_cache
-from pathlib import Path
 
 from pluralizer import Pluralizer
-from pydantic import BaseModel, ValidationError
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.files.text_files import opened
+from paote_allennlp.report.edits import TopicEdits
 from paote_allennlp.text.cleaning import clean
 
 logger = logging.getLogger(__name__)
@@ -21,6 +18,7 @@ logger = logging.getLogger(__name__)
 UNSTATED = ""
 """This is the topic of opinions that name no aspect, or only a pronoun."""
 
+_PLAIN = re.compile(r"[-a-zA-Z0-9 .,'$%/]*")
 _DETERMINERS = re.compile(r"^((the|an?|my|our|your|his|her|its|their|this|these|those) )+")
 _PRONOUNS = re.compile(
     r"i|me|we|us|you|u|he|him|she|her|it|it'?s|they|them|this|that|these|those|there|here|which|"
@@ -47,24 +45,11 @@ _NOT_PLURALS = re.compile(
 )
 
 
-class TopicEdits(BaseModel, extra="forbid"):
-    """Holds a user's changes. Each topic lists the wordings, or whole topics, that it gathers."""
-
-    topics: dict[str, list[str]] = {}
-    hide: list[str] = []
-
-    @classmethod
-    def read(cls, path: Path) -> "TopicEdits":
-        with opened(path) as file:
-            try:
-                return cls.model_validate(tomllib.loads(file.read()))
-            except (tomllib.TOMLDecodeError, ValidationError) as error:
-                raise DataError(f"{path} is not a file of topics: {error}") from error
-
-
 def folded(text: str) -> str:
     """Gives a text in lower case, with single spaces and without markup."""
-    return " ".join(unicodedata.normalize("NFKC", clean(text).text).lower().split())
+    if not _PLAIN.fullmatch(text):
+        text = unicodedata.normalize("NFKC", clean(text).text)
+    return " ".join(text.lower().split())
 
 
 def wording(aspect: str) -> str:
@@ -75,7 +60,7 @@ def wording(aspect: str) -> str:
 
 def group(counts: Mapping[str, int], topic_edits: TopicEdits) -> dict[str, str]:
     """Maps each wording that is not hidden to its topic, which its commonest wording names."""
-    present = {*map(_key, counts)}
+    present = {*map(spelling, counts)}
     members = defaultdict(list)
     for words, _ in Counter(dict(sorted(counts.items()))).most_common():
         members[_root(words, present)].append(words)
@@ -94,15 +79,21 @@ def group(counts: Mapping[str, int], topic_edits: TopicEdits) -> dict[str, str]:
 
 
 @lru_cache(maxsize=2**16)
-def _key(words: str) -> str:
+def spelling(words: str) -> str:
     """Spells alike the wordings that differ in spaces, hyphens, British spelling or a plural."""
     for british, american in _SPELLINGS.items():
         words = words.replace(british, american)
     key = re.sub(r"[ -]", "", words)
     if _NOT_PLURALS.search(words) or (len(key) <= 3 and key.endswith("s")):
         return key
+    last = re.split(r"[ -]", words)[-1]
+    return key.removesuffix(last) + _singular(last)
+
+
+@lru_cache(maxsize=2**16)
+def _singular(word: str) -> str:
     # By way of the plural, "hoodie" and "hoodies" agree, although the rules give "hoody".
-    return _PLURALIZER.singular(_PLURALIZER.plural(key))
+    return _PLURALIZER.singular(_PLURALIZER.plural(word))
 
 
 def _root(words: str, present: Container[str]) -> str:
@@ -113,4 +104,4 @@ def _root(words: str, present: Container[str]) -> str:
             return root
     if (verb := _VERBS.get(words)) and verb in present:
         return verb
-    return _key(words)
+    return spelling(words)

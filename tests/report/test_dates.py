@@ -1,7 +1,11 @@
 import pytest
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.report.dates import periods_of
+from paote_allennlp.report.dates import days_of
+
+
+def iso_days(written, order):
+    return {text: day.isoformat() for text, day in days_of(written, order).items()}
 
 
 @pytest.mark.parametrize(
@@ -23,7 +27,7 @@ from paote_allennlp.report.dates import periods_of
     ],
 )
 def test_dates_in_any_spelling(written):
-    days = periods_of([*written, "soon", "March 3", "0", "2 weeks ago", "40/40/2024"], None)
+    days = iso_days([*written, "soon", "March 3", "0", "2 weeks ago", "40/40/2024"], None)
     assert days == dict(zip(written, ("2024-03-25", "2024-04-02"), strict=True))
 
 
@@ -40,16 +44,16 @@ def test_dates_in_any_spelling(written):
 )
 def test_an_ambiguous_date_is_not_guessed(written, question, answers):
     with pytest.raises(DataError, match=rf"is '{written}' {question}\? Give --dates dmy or"):
-        periods_of([written], None)
-    assert {order: periods_of([written], order)[written] for order in answers} == answers
+        iso_days([written], None)
+    assert {order: iso_days([written], order)[written] for order in answers} == answers
 
 
 def test_the_other_dates_of_a_file_settle_the_order():
-    assert periods_of(["24/06/17", "3/07/17"], None)["24/06/17"] == "2017-06-24"
-    assert periods_of(["24-06-17", "24-07-3"], None)["24-06-17"] == "2024-06-17"
-    assert periods_of(["01.02.2024"], None) == {"01.02.2024": "2024-02-01"}
+    assert iso_days(["24/06/17", "3/07/17"], None)["24/06/17"] == "2017-06-24"
+    assert iso_days(["24-06-17", "24-07-3"], None)["24-06-17"] == "2024-06-17"
+    assert iso_days(["01.02.2024"], None) == {"01.02.2024": "2024-02-01"}
 
 
 def test_dates_that_contradict_each_other_settle_nothing():
     with pytest.raises(DataError, match="is '01/02/2024' day first or month first"):
-        periods_of(["25/03/2024", "03/26/2024", "01/02/2024"], None)
+        iso_days(["25/03/2024", "03/26/2024", "01/02/2024"], None)

@@ -2,14 +2,13 @@ import csv
 import json
 
 import pytest
-from playwright.sync_api import expect
 
-from paote_allennlp.recipes.reporting import write_report
-from paote_allennlp.report import evidence
+from paote_allennlp.recipes.reporting import ReportOptions, mention_table, write_report
 from tests.helpers import paote, write_rows
-from tests.report.reviews import report_on, review
+from tests.report.reviews import fault, numbered, report_of, report_on, review, said
 
 HOSTILE = "=</script><svg onload=alert(1)>"
+LID = fault("lid", "loose", "design")
 
 
 @pytest.fixture
@@ -28,189 +27,157 @@ def extracted(tmp_path):
     return write_rows(tmp_path / "shop.jsonl", rows)
 
 
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return [*csv.DictReader(file)]
+
+
 def test_a_row_of_totals_is_no_review(tmp_path):
     (tmp_path / "in.csv").write_text(
         "product,review,rating\nJar,Good lid,5\nJar,Bad lid,2\nTotal,,7\n"
     )
-    paote("report", tmp_path / "in.csv", "-o", tmp_path / "out.json")
-    report = json.loads((tmp_path / "out.json").read_text())
-    assert (report["reviews"], report["rating"], report["left_out"]) == (
-        2,
-        3.5,
-        {"without_text": 1},
-    )
+    report = report_on(tmp_path / "in.csv")
+    assert (report["reviews"], report["rating"]) == (2, 3.5)
+    assert report["left_out"] == {"without_text": 1}
 
 
-def test_a_signature_under_many_reviews_counts_once(tmp_path):
+def test_a_signature_under_many_reviews_counts_once():
     signature = (
         "My ranking is hidden now, so please press the button below if this helped you at all."
     )
     triplets = ("lid", "Good", "positive"), ("ranking", "hidden", "negative")
-    rows = [review(f"Good lid, number {n}. {signature}", *triplets) for n in range(3)]
-    paote("report", write_rows(tmp_path / "in.jsonl", rows), "-o", tmp_path / "out.json")
-    report = json.loads((tmp_path / "out.json").read_text())
+    report = report_of([review(f"Good lid, number {n}. {signature}", *triplets) for n in range(3)])
     assert [(t["topic"], t["reviews"]) for t in report["topics"]] == [("lid", 3), ("ranking", 1)]
     assert report["left_out"] == {"pasted_opinions": 2}
 
 
 def test_json_and_csv_count_distinct_reviews(extracted, tmp_path):
-    for name in ("out.json", "out.csv"):
-        paote("report", extracted, "-o", tmp_path / name)
-    report = json.loads((tmp_path / "out.json").read_text())
+    report = report_on(extracted)
     assert (report["reviews"], report["rating"]) == (42, 4)
     assert report["left_out"] == {"repeated_rows": 1, "error_rows": 1}
-    battery, lid = report["topics"][:2]
+    battery = report["topics"][0]
     assert battery["members"] == ["battery", "battery life"]
     assert battery["positive"] == {
         "reviews": 30,
         "words": ["good", "long"],
         "periods": {"2024-01-15": 30},
     }
-    assert (battery["rise"], lid["rise"]) == (None, {"reviews": 10, "share": 1, "earlier_share": 0})
     assert [*report["products"]] == ["Lamp", "Jar", HOSTILE]
 
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        rows = [[row[c] for c in ("product", "topic", "negative")] for row in csv.DictReader(file)]
+    paote("report", extracted, "-o", tmp_path / "out.csv")
+    rows = [
+        [row["product"], row["topic"], row["negative"]] for row in rows_of(tmp_path / "out.csv")
+    ]
     assert rows[:3] == [
         ["", t["topic"], str(t["negative"]["reviews"])] for t in report["topics"][:3]
     ]
     assert rows[-1] == [f"'{HOSTILE}", f"'{HOSTILE}", "1"]
 
 
-def test_the_page(extracted, tmp_path, page):
-    paote("report", extracted, "-o", tmp_path / "out.html", "--title", HOSTILE)
-    page.goto((tmp_path / "out.html").as_uri())
-    pros, cons = page.locator(".ranking.positive"), page.locator(".ranking.negative")
-    expect(page.locator("h1")).to_have_text(HOSTILE)
-    expect(page.locator(".note")).to_contain_text("are not counted: 1")
-    expect(pros.locator("button")).to_have_text(["batterygood, long30"])
-    expect(cons.locator("strong")).to_have_text(["lid", HOSTILE, "Complaints without an aspect"])
-    expect(page.locator("#rising")).to_contain_text("lid: complaints in 100.0% of reviews")
-    expect(page.locator("#topics tbody tr").first).to_contain_text("5.00 (+1.00)")
-
-    pros.locator("button").press("Enter")
-    expect(page.locator("#evidence .hint")).to_have_text(
-        "30 reviews. Worded as: battery, battery life."
-    )
-    first = page.locator("#evidence li").first
-    expect(first).to_contain_text("😀 Good battery, long battery life. positive · Lamp · rated 5")
-    expect(first.locator("mark")).to_have_text(["Good", "battery"])
-    page.keyboard.press("Escape")
-    cons.locator("button").nth(1).click()
-    expect(page.locator("#evidence mark.aspect")).to_have_text(HOSTILE)
-    page.keyboard.press("Escape")
-
-    page.select_option("#product", label="Lamp (31)")
-    expect(cons.locator("strong")).to_have_text(["Complaints without an aspect"])
-    page.select_option("#confidence", label="0.7 or more")
-    expect(cons.locator("strong")).to_have_count(0)
-    page.select_option("#other", label="Jar (10)")
-    cells = page.locator("#comparison tbody tr").first.locator("th, td")
-    expect(cells).to_have_text(["lid", "0.0%", "0.0%", "0.0%", "100.0%"])
-    page.select_option("#product", index=0)
-    page.fill("#search", "LOOSE")
-    expect(page.locator("#topics tbody th")).to_have_text(["lid"])
-    assert page.locator("svg").count() == 0
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.wait_for_function("() => document.documentElement.scrollWidth <= 360")
+def test_the_keys_of_the_first_version_stay(extracted):
+    report = report_on(extracted)
+    view = {"reviews", "rating", "periods", "recent_periods", "topics"}
+    assert report.keys() >= {"title", "left_out", "products", *view}
+    assert report["products"]["Jar"].keys() >= view
+    topic = {"topic", "reviews", "rating", "members", "positive", "negative", "neutral", "rise"}
+    assert report["topics"][0].keys() >= topic
 
 
-def test_a_sample_says_so_and_reaches_every_figure(extracted, tmp_path, page, monkeypatch):
-    monkeypatch.setattr(evidence, "MAX_SENTENCES", 4)
-    paote("report", extracted, "-o", tmp_path / "out.html")
-    page.goto((tmp_path / "out.html").as_uri())
-    notes = ["A sample: 1 of 30 reviews.", "A sample: 1 of 10 reviews.", "1 review.", "1 review."]
-    for number, note in enumerate(notes):
-        page.locator(".ranking button").nth(number).click()
-        expect(page.locator("#evidence .hint")).to_contain_text(note)
-        page.keyboard.press("Escape")
+def test_an_export_that_was_pasted_twice_counts_once_but_stock_phrases_all_count():
+    fields = {"product": "Jar", "date": "2024-05-01"}
+    long = [
+        review(f"The lid is loose, as I found on day number {n}.", LID, **fields) for n in range(5)
+    ]
+    once = [*long, *[review("Great!", **fields)] * 3]
+    assert report_of(once)["reviews"] == 8
+    twice = report_of(once * 2)
+    assert (twice["reviews"], twice["left_out"]) == (8, {"repeated_rows": 8})
+    assert report_of([long[0], long[0] | {"date": "2024-05-02"}])["reviews"] == 2
+    assert report_of(numbered([long[0]] * 2))["reviews"] == 2
 
 
-def test_raw_reviews_and_a_model_without_polarity(exports, tmp_path, page):
-    (tmp_path / "raw.csv").write_text("Name;Review\nAnn;Good grip.\nBo;Good grip. Weak motor.\n")
-    (tmp_path / "topics.toml").write_text('hide = ["motor"]\n[topics]\nHandle = ["grip"]\n')
-    options = "--model", exports("spanmlt"), "--topics", tmp_path / "topics.toml"
-    paote("report", tmp_path / "raw.csv", "-o", tmp_path / "out.html", *options)
-    page.goto((tmp_path / "out.html").as_uri())
-    expect(page.locator(".note")).to_contain_text("trained without polarity")
-    expect(page.locator(".ranking button")).to_have_text(["Handlegood2"])
-    expect(page.locator("#product")).to_be_hidden()
+def test_the_rating_of_those_who_complain_stands_apart():
+    good = said(("staff", "friendly", "positive", "staff"), rating=10)
+    bad = said(fault("staff", "rude", "staff"), rating=2)
+    (theme,) = report_of([good] * 3 + [bad])["themes"]
+    assert (theme["rating"], theme["complaint_rating"]) == (8, 2)
 
 
-def test_several_products_can_be_chosen(extracted):
-    report = report_on(extracted, "--product", "jar", "--product", "Lamp")
-    assert report["title"] == "What reviews say: jar, Lamp"
-    assert {name: own["reviews"] for name, own in report["products"].items()} == {
-        "Lamp": 31,
-        "Jar": 10,
-    }
-    assert report_on(extracted, "--product", "Jar")["reviews"] == 10
-    with pytest.raises(SystemExit, match=r"no review of 'Jug'\. The products include .*'Jar'"):
-        report_on(extracted, "--product", "Jug", "--product", "Lamp")
+def test_reviews_without_any_pair_give_an_empty_report(tmp_path):
+    path = write_rows(tmp_path / "in.jsonl", [said(product="Jar", rating=3, date="2024-01-01")])
+    report = report_on(path, "--mentions", tmp_path / "rows.csv")
+    assert [report[name] for name in ("reviews", "themes", "problems", "topics")] == [1, [], [], []]
+    assert rows_of(tmp_path / "rows.csv") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [
+        (["--product", "jar", "--product", "Lamp"], 41),
+        (["--product", "Jar"], 10),
+        (["--rating", "1-2"], 10),
+        (["--rating", "5"], 30),
+        (["--since", "2024-02-20"], 10),
+        (["--since", "16 Jan 2024", "--until", "2024-02"], 10),
+        (["--until", "2024-01-15"], 30),
+        (["--until", "2024", "--rating", "1 to 5"], 40),
+    ],
+)
+def test_filters(extracted, options, count):
+    assert report_on(extracted, *options)["reviews"] == count
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--product", "Jug"], r"no review of 'Jug'\. The products include .*'Jar'"),
+        (["--rating", "low"], "give a number or a range"),
+        (["--rating", "2-4"], "they run from 1.0 to 5.0"),
+        (["--rating", "1", "--without", "ratings"], "no review has a rating to filter by"),
+        (["--since", "July"], "give a day such as"),
+        (["--since", "01/02/2024"], "day first or month first"),
+        (["--since", "2024-03", "--until", "2024-02"], "is later than"),
+        (["--since", "2025"], "they run from 2024-01-15 to 2024-02-20"),
+        (["--mentions", "rows.json"], "ends in .csv"),
+    ],
+)
+def test_a_faulty_option_is_refused(extracted, options, message):
+    with pytest.raises(SystemExit, match=message):
+        report_on(extracted, *options)
+
+
+def test_the_rows_behind_a_report(tmp_path):
+    rows = [
+        review(
+            "😀 It keeps falling out.", fault(None, "keeps falling out", "fit"), id="a", rating=1
+        ),
+        review("=1+1 is the best", ("=1+1", "best", "positive", "accuracy"), id="b", rating=5),
+    ]
+    (folder := tmp_path / "d").mkdir()
+    path = write_rows(folder / "in.jsonl", rows)
+    expected = report_on(folder, "--mentions", folder / "rows.csv")
+    columns = ["id", "opinion_start", "opinion_end", "polarity", "theme", "topic", "problem"]
+    assert [[row[name] for name in columns] for row in rows_of(folder / "rows.csv")] == [
+        ["a", "5", "22", "negative", "fit", "", "keeps falling out"],
+        ["b", "12", "16", "positive", "accuracy", "'=1+1", ""],
+    ]
+    assert report_on(folder) == expected
+    table = mention_table([path], ReportOptions(rating="5"))
+    assert table.select("aspect", "context").rows() == [("=1+1", "=1+1 is the best")]
 
 
 def test_the_function_does_the_whole_job(extracted, tmp_path):
-    summary = write_report(
-        [str(extracted)], str(tmp_path / "jar.json"), products=["Jar"], title="J"
-    )
+    options = ReportOptions(products=["Jar"])
+    summary = write_report([str(extracted)], str(tmp_path / "jar.json"), options, title="J")
     assert (summary.reviews, summary.left_out) == (10, {"error_rows": 1})
     report = json.loads(summary.output.read_text())
     assert report == report_on(extracted, "--product", "Jar", "--title", "J")
 
 
-def test_requests_are_counted_and_listed_with_their_sentences(tmp_path, page):
-    timer = review(
-        "Fine. Please add a timer. Thanks.", ("timer", "Please add", "neutral"), request=True
-    )
-    rows = [
-        review("The timer is loud.", ("timer", "loud", "negative")),
-        review("Wish it were lighter.", (None, "Wish it were lighter", "negative"), request=True),
-        review("Needs timers!", ("timers", "Needs", "negative"), request=True, score=0.99),
-        *[timer] * 2,
+def test_the_summary_is_made_from_the_figures():
+    rows = [said(LID)] * 3 + [said(("price", "fair", "positive", "price"))] * 2 + [said()] * 5
+    assert [sentence["text"] for sentence in report_of(rows)["summary"]] == [
+        "Complaints are most often about design: 3 of 10 reviews (30%).",
+        'The commonest single problem is "lid loose" (design), in 3 of 10 reviews (30%).',
+        "Praise is most often for price: 2 of 10 reviews (20%).",
     ]
-    path = write_rows(tmp_path / "in.jsonl", rows)
-    assert [(r["name"], r["reviews"], r["sentences"]) for r in report_on(path)["requests"]] == [
-        ("timer", 3, ["Needs timers!", "Please add a timer."]),
-        ("(no aspect)", 1, ["Wish it were lighter."]),
-    ]
-
-    paote("report", path, "-o", tmp_path / "out.csv")
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        first = next(csv.DictReader(file))
-    assert [first[column] for column in ("topic", "reviews", "requests", "request_sentences")] == [
-        *("timer", "4", "3", "Needs timers! | Please add a timer.")
-    ]
-
-    paote("report", path, "-o", tmp_path / "out.html")
-    page.goto((tmp_path / "out.html").as_uri())
-    requests = page.locator(".ranking.request button")
-    expect(requests).to_have_text(
-        ["timerplease add, needs3", "Requests without an aspectwish it were lighter1"]
-    )
-    requests.first.click()
-    expect(page.locator("#evidence-title")).to_have_text("timer · requests")
-    marked = page.locator("#evidence mark.opinion").all_text_contents()
-    assert sorted(marked) == ["Needs", "Please add", "Please add"]
-
-
-@pytest.mark.parametrize(
-    ("text", "quote"),
-    [
-        (
-            "Hello. Dr. Roy says the lid is loose at 2 oz. or more! Bye.",
-            "Dr. Roy says the lid is loose at 2 oz. or more!",
-        ),
-        ("Cheap.The lid is loose.Avoid", "The lid is loose."),
-        ("Hi there. " * 30 + "A loose lid. " + "Bye now. " * 30, "A loose lid."),
-        ("Cheap<br>the lid &amp; cap are loose<br>Avoid", "the lid & cap are loose"),
-        ("- Cheap\n- Loose hinge, loose lid\n- Small", "- Loose hinge, loose lid"),
-        ("It came. I found that the\nlid was loose. Bye.", "I found that the lid was loose."),
-        (
-            "so " * 60 + "loose lid" + " ok" * 60,
-            "..." + "so " * 33 + "loose lid" + " ok" * 33 + "...",
-        ),
-    ],
-)
-def test_a_quote_is_the_sentence_that_the_model_read(text, quote, tmp_path):
-    rows = [review(text, ("lid", "loose", "negative"), request=True)]
-    assert report_on(write_rows(tmp_path / "in.jsonl", rows))["requests"][0]["sentences"] == [quote]

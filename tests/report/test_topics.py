@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.report.topics import TopicEdits, group, wording
+from paote_allennlp.report.edits import TopicEdits
+from paote_allennlp.report.topics import group, wording
 
 
 def topics(*aspects, **edits):

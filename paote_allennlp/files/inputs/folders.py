@@ -16,7 +16,9 @@ logger = logging.getLogger(__name__)
 
 _DOCUMENTATION = re.compile(r"(read[ _-]?me|licen[cs]e|changelog|notice|citation)\b", re.I)
 _PAIR_TABLE = re.compile(r"opinion_start\b.*\bopinion_end\b")
-_REPORT = re.compile(r'^\{"title": .*"left_out": |positive_words,negative_words')
+_REPORT = re.compile(
+    r'^\{"title": .*"left_out": |positive_words,negative_words|,theme,topic,problem,'
+)
 _ERROR_ROW = re.compile(r'\{"line": \d+, "error": ')
 _PIECES_TO_TELL = 256
 

@@ -1,0 +1,80 @@
+"""Gives each mention its theme, and each complaint or request its problem."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from paote_allennlp.report.edits import TopicEdits
+from paote_allennlp.report.meaning import Meaning
+from paote_allennlp.report.mentions import END, START
+from paote_allennlp.report.problems import with_problems
+from paote_allennlp.report.themes import (
+    own_names,
+    with_large_topics,
+    with_listed_themes,
+    with_own_themes,
+)
+from paote_allennlp.report.topics import folded
+from paote_allennlp.text.language import other_language
+
+_PHRASE = ("topic", "opinion", "category", "polarity", "request")
+_TEXTS_TO_TELL = 30
+_SHORT_GAP = 15
+_LONGEST_NAME = 80
+
+
+def grouped(
+    mentions: pl.DataFrame, reviews: pl.DataFrame, edits: TopicEdits
+) -> tuple[pl.DataFrame, list[str]]:
+    """Adds `theme` and `problem` to the mentions, and lists the topics that name the product."""
+    gap = pl.max_horizontal("aspect_start", "opinion_start").cast(pl.Int64) - pl.min_horizontal(
+        "aspect_end", "opinion_end"
+    )
+    gap = gap.fill_null(0)
+    phrases = (
+        mentions.select(*_PHRASE, gap=gap)
+        .with_row_index("mention")
+        .group_by(_PHRASE, maintain_order=True)
+        .agg(
+            "mention",
+            count=pl.len(),
+            closest=pl.col("mention").get(pl.col("gap").arg_min()),
+            is_close=pl.min("gap") <= _SHORT_GAP,
+        )
+        .cast(dict.fromkeys(("topic", "opinion", "category"), pl.String))
+        .with_row_index("phrase")
+    )
+    meaning = Meaning()
+    is_foreign = phrases["category"].has_nulls() and not _is_english(reviews["text"])
+    phrases = with_listed_themes(phrases, None if is_foreign else meaning)
+    apart = own_names(phrases, reviews["product"].drop_nulls().unique())
+    phrases = with_large_topics(phrases, len(reviews), apart, meaning)
+    if edits.themes:
+        phrases = with_own_themes(phrases, edits.themes, meaning)
+    phrases = with_problems(phrases, apart, meaning)
+
+    leaders = phrases[phrases["leader"].drop_nulls().unique()]
+    names = _names(mentions[leaders["closest"]].with_columns(gap=gap), reviews, apart)
+    problem = pl.col("leader").replace_strict(leaders["phrase"], names, default=None)
+    labels = phrases.select("theme", problem=problem).cast(pl.Categorical)
+    own_phrase = phrases.select("phrase", "mention").explode("mention").sort("mention")["phrase"]
+    return mentions.hstack(labels[own_phrase]), apart
+
+
+def _is_english(texts: pl.Series) -> bool:
+    sample = texts.gather_every(len(texts) // _TEXTS_TO_TELL + 1)
+    return 2 * sum(bool(other_language(text.split(), "en")) for text in sample) < len(sample)
+
+
+def _names(mentions: pl.DataFrame, reviews: pl.DataFrame, apart: Collection[str]) -> pl.Series:
+    """Names each mention in its reviewer's words, less the product's own name."""
+    as_written = pl.col("text").str.slice(START, END - START)
+    name = (
+        pl.when(pl.col("topic").is_in([*apart]) & (pl.col("opinion") != ""))
+        .then(pl.col("opinion").cast(pl.String))
+        .when(pl.col("gap") <= _SHORT_GAP)
+        .then(as_written)
+        .otherwise(pl.concat_str("aspect", "opinion", separator=": "))
+    )
+    names = mentions.with_columns(reviews["text"][mentions["review"]]).select(name).to_series()
+    return pl.Series([folded(name)[:_LONGEST_NAME] for name in names], dtype=pl.String)

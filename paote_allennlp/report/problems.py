@@ -1,0 +1,115 @@
+"""Merges the wordings of a theme's complaints, or of its requests, by their meaning."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from more_itertools import constrained_batches
+from numpy.typing import NDArray
+
+from paote_allennlp.report.meaning import Meaning, Vectors, normalised
+from paote_allennlp.report.themes import OVERALL
+
+MAX_PROBLEMS_OF_A_THEME = 50
+
+_ALIKE = 0.72
+# Two groups merge if their centres are this alike: within a theme, and in two themes of the list.
+_SAME, _SAME_ELSEWHERE = 0.78, 0.86
+_CANDIDATES, _PHRASES_AT_ONCE = 1200, 30_000
+_VAGUE = (
+    *("terrible", "useless", "does not work", "not working", "problems", "issues", "please fix"),
+    *("needs work", "could be better", "disappointed", "not good", "not for me", "annoying"),
+)
+_AS_VAGUE = 0.88
+_WISH = (
+    r"\b(please|pls|plz|add|wish|would|be nice|like|love|needs?|should|could|hope|want|to|an?|the"
+    r"|it|they|there|was|were|had|have)\b"
+)
+
+
+@dataclass
+class _Group:
+    theme: str
+    centre: Vectors
+    rows: NDArray[np.int64]
+    leader: int
+    size: int
+
+
+def with_problems(phrases: pl.DataFrame, apart: Collection[str], meaning: Meaning) -> pl.DataFrame:
+    """Adds `leader`, the phrase that names each one's problem or request, where it has one.
+
+    Where two themes have the same problem, the smaller part moves to the theme of the larger.
+    """
+    subject = pl.when(pl.col("topic").is_in([*apart])).then(pl.lit("")).otherwise("topic")
+    opinion = pl.col("opinion")
+    said = pl.when("request").then(opinion.str.replace_all(_WISH, "")).otherwise(opinion)
+    grouped = phrases.filter(
+        pl.col("theme") != OVERALL, pl.col("request") | (pl.col("polarity") == "negative")
+    ).with_columns(words=pl.concat_str(subject, said, separator=" ").str.strip_chars())
+    themes, leaders = phrases["theme"].to_numpy().copy(), np.full(len(phrases), -1)
+    vague = meaning.statements(_VAGUE)
+    for kind in grouped.filter(pl.col("words") != "").partition_by("request"):
+        groups = (group for part in _by_theme(kind, meaning) for group in _groups(*part))
+        telling = [group for group in groups if (vague @ group.centre).max() < _AS_VAGUE]
+        for group, larger in _merged(telling, meaning):
+            themes[group.rows], leaders[group.rows] = larger.theme, larger.leader
+    return phrases.with_columns(
+        theme=pl.Series(themes.tolist(), dtype=pl.String),
+        leader=pl.Series(leaders).replace(-1, None),
+    )
+
+
+def _by_theme(phrases: pl.DataFrame, meaning: Meaning) -> Iterator[tuple[pl.DataFrame, Vectors]]:
+    """Yields each theme's phrases, the commonest first. Small themes are encoded together."""
+    parts = phrases.sort("count", descending=True, maintain_order=True).partition_by("theme")
+    for batch in constrained_batches(parts, _PHRASES_AT_ONCE, strict=False):
+        vectors = meaning.statements(pl.concat(part["words"] for part in batch))
+        ends = np.cumsum([len(part) for part in batch])
+        yield from zip(batch, np.split(vectors, ends[:-1]), strict=True)
+
+
+def _groups(phrases: pl.DataFrame, vectors: Vectors) -> Iterator[_Group]:
+    """Divides a theme's phrases. Each joins the nearest centre, if that is near enough."""
+    counts = phrases["count"].to_numpy().astype(np.float32)
+    centres = np.stack([*_dense_places(vectors[:_CANDIDATES], counts[:_CANDIDATES])])
+    likeness = vectors @ centres.T
+    nearest = np.where(likeness.max(1) >= _ALIKE, likeness.argmax(1), -1)
+    rows = phrases["phrase"].to_numpy().astype(np.int64)
+    # A name should be common and central, and reads best as a few words that stood together.
+    is_readable = phrases["words"].str.contains(" ") & phrases["is_close"]
+    merits = np.log(counts) + 1.5 * is_readable.to_numpy() + 8 * likeness.max(1)
+    for number, centre in enumerate(centres):
+        if len(own := np.flatnonzero(nearest == number)):
+            leader = rows[own[merits[own].argmax()]]
+            yield _Group(phrases["theme"][0], centre, rows[own], leader, counts[own].sum())
+
+
+def _dense_places(vectors: Vectors, counts: Vectors) -> Iterator[Vectors]:
+    """Yields the mean of the largest set of alike phrases, and then does the same with the rest."""
+    is_alike = (vectors @ vectors.T >= _ALIKE).astype(np.float32)
+    left = counts.copy()
+    for _ in range(MAX_PROBLEMS_OF_A_THEME):
+        if not left.any():
+            return
+        densest = np.argmax((is_alike @ left) * (left > 0))
+        centre = normalised((is_alike[densest] * left) @ vectors)
+        left[(is_alike[densest] > 0) | (vectors @ centre >= _ALIKE)] = 0
+        yield centre
+
+
+def _merged(groups: list[_Group], meaning: Meaning) -> Iterator[tuple[_Group, _Group]]:
+    """Pairs each group with the largest that means the same, which may be itself."""
+    groups = sorted(groups, key=lambda group: (-group.size, group.leader))
+    centres = np.array([group.centre for group in groups])
+    themes = np.array([group.theme for group in groups])
+    is_listed = np.isin(themes, meaning.themes)
+    is_kept = np.zeros(len(groups), bool)
+    for number, group in enumerate(groups):
+        likeness = centres[:number] @ group.centre
+        same = np.flatnonzero(is_kept[:number] & (likeness >= _SAME))
+        may_move = is_listed[same] & is_listed[number] & (likeness[same] >= _SAME_ELSEWHERE)
+        same = same[may_move | (themes[same] == group.theme)]
+        is_kept[number] = not len(same)
+        yield group, groups[same[0]] if len(same) else group
