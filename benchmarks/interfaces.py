@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from http import HTTPStatus
 from http.client import HTTPConnection
-from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -24,7 +23,7 @@ from paote_allennlp.files.rows import MAX_TEXT_LENGTH
 from paote_allennlp.records import Review
 from paote_allennlp.server.schema import MAX_TEXTS
 
-_PORT, _CLIENTS, _REPORT_ROWS = 8765, 32, 100_000
+_PORT, _CLIENTS = 8765, 32
 _PAUSE_SECONDS = 0.05
 _TEXTS = "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1]));"
 _PYTHON = _TEXTS + "from paote_allennlp import Extractor; Extractor.load().extract(texts)"
@@ -147,12 +146,7 @@ def main(texts: Sequence[str], scratch: Path) -> None:
         for name, seconds, memory in rows:
             show(f"{len(sample):,} reviews, {name}", seconds, memory, base=rows[0][1])
 
-    pairs, many, page = (scratch / name for name in ("pairs.jsonl", "many.jsonl", "many.html"))
-    with pairs.open("rb") as lines, many.open("wb") as file:
-        file.writelines(islice(cycle(lines), _REPORT_ROWS))
-    show(f"report of {_REPORT_ROWS:,}", *timed("paote", "report", many, "-o", page), rows[0][1])
-    print(f"Its page has {page.stat().st_size / 1e6:.1f} MB.")
-
+    pairs = scratch / "pairs.jsonl"
     runs = {
         name: timed("paote", "extract", _written(shaped, scratch), "-o", pairs)
         for name, shaped in shapes(texts[::10]).items()

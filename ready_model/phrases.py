@@ -115,7 +115,8 @@ def contrasts(aspects: Sequence[str], draws: random.Random) -> Callable[[], list
     """
     problems, faults = ([*house.wordings(name).values()] for name in ("problems", "faults"))
     texts = [*aspects, *flatten(flatten(problems + faults))]
-    ids = dict(zip(texts, pieces_of(texts).to_list(), strict=True)) | {"": []}
+    ids = dict(zip(texts, pieces_of(texts).to_list(), strict=True))
+    ids[""] = []
 
     def draw() -> list[list[Ids]]:
         sets = [("", own) for own in draws.sample(problems, _THEMES_IN_A_BATCH)]
@@ -164,8 +165,9 @@ def trained(reviews: Sequence[Review]) -> Encoder:
         loss += _contrast_loss(model, draw_contrasts()) - (copies * targets[copied]).sum(1).mean()
         model.zero_grad()
         loss.backward()
-        for step in (*optimizers, *schedules):
-            step.step()
+        for optimizer, schedule in zip(optimizers, schedules, strict=True):
+            optimizer.step()
+            schedule.step()
     return model
 
 

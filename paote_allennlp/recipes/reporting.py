@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -15,14 +15,13 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions, files_in
 from paote_allennlp.files.saving import atomic, refuse_to_overwrite
 from paote_allennlp.loading import Extractor
-from paote_allennlp.records import SKIPPED
+from paote_allennlp.records import SKIPPED, Review
 from paote_allennlp.report import filters
 from paote_allennlp.report.dates import DateOrder
 from paote_allennlp.report.edits import TopicEdits
 from paote_allennlp.report.frames import frame_of
 from paote_allennlp.report.mention_rows import mention_rows, write_mentions
-from paote_allennlp.report.overlaps import InputFile
-from paote_allennlp.report.reading import read_once
+from paote_allennlp.report.reading import read_together
 from paote_allennlp.report.reviews import countable, with_dates, with_ratings, without
 from paote_allennlp.report.tally import Tally
 from paote_allennlp.report.writing import WRITERS
@@ -100,13 +99,12 @@ def write_report(
         raise DataError(f"the output's name must end in one of {', '.join(WRITERS)}")
     paths = files_in(map(Path, inputs))
     refuse_to_overwrite(output, *paths)
-    if mentions and (mentions := Path(mentions)):
-        if mentions.suffix.lower() != ".csv" or mentions.resolve() == output.resolve():
+    if table := Path(mentions) if mentions else None:
+        if table.suffix.lower() != ".csv" or table.resolve() == output.resolve():
             raise DataError("--mentions needs a file of its own, whose name ends in .csv")
-        refuse_to_overwrite(mentions, *paths)
+        refuse_to_overwrite(table, *paths)
     subject = ", ".join(options.products) or Path(inputs[0]).name.split(".")[0]
-    with ExitStack() as stack:
-        draft, rows = (path and stack.enter_context(atomic(path)) for path in (output, mentions))
+    with atomic(output) as draft, atomic(table) if table else nullcontext() as rows:
         tally, files = _tally(paths, options)
         write(tally, title or f"What reviews say: {subject}", _filters(options), draft)
         if rows:
@@ -128,21 +126,19 @@ def mention_table(inputs: Sequence[_Place], options: ReportOptions | None = None
 def _tally(paths: Sequence[Path], options: ReportOptions) -> tuple[Tally, list[str]]:
     """Reads and filters before it extracts, so that no question comes after the slow part."""
     edits = TopicEdits.read(Path(options.topics)) if options.topics else TopicEdits()
-    files, left_out = read_once(paths, options.reading), Counter[str]()
-    described = [*map(str, files)]
-    rows = pl.concat(file.rows.with_columns(file=pl.lit(n)) for n, file in enumerate(files))
+    reviews, raw, described = read_together(paths, options.reading)
     if options.products:
-        rows = filters.of_products(rows, options.products)
+        reviews = filters.of_products(reviews, options.products)
+    left_out: Counter[str] = Counter()
     unread = {name.removesuffix("s"): pl.lit(None, pl.String) for name in options.without}
-    reviews, has_mixed_scales = with_ratings(
-        countable(rows, left_out).with_columns(**unread), left_out
-    )
+    reviews = countable(reviews, left_out).with_columns(**unread)
+    reviews, has_mixed_scales = with_ratings(reviews, left_out)
     reviews = with_dates(reviews, options.date_order, left_out)
     if options.rating:
         reviews = filters.rated(reviews, options.rating)
     if options.since or options.until:
         reviews = filters.dated(reviews, options.since, options.until, options.date_order)
-    reviews = _with_pairs(reviews, files, options.model)
+    reviews = _with_pairs(reviews, raw, options.model)
     reviews = without(reviews, reviews[SKIPPED].is_not_null(), "other_languages", left_out)
     if reviews.is_empty() and left_out["other_languages"]:
         raise DataError("no review is in the model's language; train a model for theirs")
@@ -154,13 +150,13 @@ def _tally(paths: Sequence[Path], options: ReportOptions) -> tuple[Tally, list[s
 
 
 def _with_pairs(
-    reviews: pl.DataFrame, files: Sequence[InputFile], model: _Place | None
+    reviews: pl.DataFrame, files: Sequence[Sequence[Review]], model: _Place | None
 ) -> pl.DataFrame:
     """Passes the reviews that have their pairs, and extracts those of the rest."""
     is_raw = pl.col("raw").is_not_null()
     if (raw := reviews.filter(is_raw)).is_empty():
         return reviews
-    texts = (files[file].raw[place] for file, place in raw.select("file", "raw").iter_rows())
+    texts = (files[file][place] for file, place in raw.select("file", "raw").iter_rows())
     found = frame_of(tqdm(Extractor.load(model).stream(texts), total=len(raw), disable=None))
     return pl.concat([reviews.filter(~is_raw), raw.with_columns(found.select("pairs", SKIPPED))])
 

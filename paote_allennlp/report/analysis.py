@@ -1,6 +1,7 @@
 """Gathers what a report infers from its counts: the drivers, the rises and the summary."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -8,22 +9,25 @@ import polars as pl
 
 from paote_allennlp.report import drivers, rises
 from paote_allennlp.report.summary import summary
-from paote_allennlp.report.tally import IS_COMPLAINT, Tally
+from paote_allennlp.report.tally import IS_COMPLAINT, MAX_PRODUCTS, Tally
 from paote_allennlp.report.themes import OVERALL
 
 Analysis = dict[str, Any]
 
 # The chance of any false rise: among all the reviews, and among all the products together.
 FALSE_ALARMS, _FALSE_ALARMS_OF_PRODUCTS = 0.03, 0.01
+_NEEDED = ["review", "polarity", "request", "theme", "problem", "topic"]
 
 
 def analyses(tally: Tally, with_topics: bool = False) -> Iterator[tuple[str | None, Analysis]]:
     """Yields the analysis of all the reviews, and then that of each leading product."""
+    tally = replace(
+        tally, reviews=tally.reviews.drop("id", "text"), mentions=tally.mentions[_NEEDED]
+    )
     yield None, (whole := _analysis(tally, FALSE_ALARMS, with_topics))
-    products = [*tally.leading_products()]
-    for name, part in products:
+    for name, part in tally.leading_products():
         is_whole = len(part.reviews) == len(tally.reviews)
-        chance = _FALSE_ALARMS_OF_PRODUCTS / len(products)
+        chance = _FALSE_ALARMS_OF_PRODUCTS / min(len(tally.products), MAX_PRODUCTS)
         yield name, whole if is_whole else _analysis(part, chance, with_topics)
 
 

@@ -16,13 +16,14 @@ from paote_allennlp.report.themes import OVERALL
 
 MIN_RATED, MIN_COMPLAINTS = 30, 5
 
-_MOST_COLUMNS = {"negative": 60, "positive": 20, "product": 50}
+_COMPLAINTS, _PRAISE, _PRODUCTS = 60, 20, 50
 _REVIEWS_PER_COLUMN = 10
 _REVIEWS_AT_ONCE = 20_000
 _RIDGE = 1e-6
 _Z = 1.96
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 def drivers(reviews: pl.DataFrame, mentions: pl.DataFrame) -> list[dict[str, Any]]:
@@ -30,21 +31,16 @@ def drivers(reviews: pl.DataFrame, mentions: pl.DataFrame) -> list[dict[str, Any
     rated = reviews.select("review", "product", "rating").drop_nulls("rating").with_row_index("row")
     if len(rated) < MIN_RATED or rated["rating"].n_unique() < 2:
         return []
-    columns, design = _design(rated, mentions)
+    themes, design = _design(rated, mentions)
     ratings = rated["rating"].to_numpy()
     slopes, errors = _least_squares(design, ratings)
     # Among many themes, some would clear the plain interval by chance.
-    strictness = -NormalDist().inv_cdf(0.025 / max(1, (columns["kind"] == "negative").sum())) / _Z
+    strictness = -NormalDist().inv_cdf(0.025 / max(1, len(themes))) / _Z
     found = []
-    for column, kind, theme, count in columns.iter_rows():
+    for column, (theme, count) in enumerate(themes):
         margin, effect, share = _t(count - 1) * errors[column], -slopes[column], count / len(rated)
         # Two complaints that always come together cannot be told apart.
-        if (
-            kind == "negative"
-            and theme
-            and count >= MIN_COMPLAINTS
-            and margin < np.ptp(ratings) * 2
-        ):
+        if margin < 2 * np.ptp(ratings):
             bounds = effect - margin, effect + margin
             found.append(
                 {
@@ -62,33 +58,33 @@ def drivers(reviews: pl.DataFrame, mentions: pl.DataFrame) -> list[dict[str, Any
     return sorted(found, key=lambda driver: (-driver["stars_lost"], driver["name"]))
 
 
-def _design(rated: pl.DataFrame, mentions: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.bool_]]:
-    """Gives the columns' kinds and names, and which review has which. The rare ones are pooled."""
-    said = mentions.filter(pl.col("theme") != OVERALL, pl.col("polarity") != "neutral")
-    said = said.select("review", kind="polarity", name="theme").unique().join(rated, on="review")
-    made = rated.select("row", kind=pl.lit("product"), name="product")
-    facts = pl.concat(
-        part.select("row", pl.col("kind", "name").cast(pl.String)) for part in (said, made)
-    )
-    counts = facts.group_by("kind", "name").len().sort("len", "kind", "name", descending=True)
-    rank = pl.int_range(pl.len())
-    common = counts.filter(
-        pl.col("len") >= MIN_COMPLAINTS,
-        rank.over("kind") < pl.col("kind").replace_strict(_MOST_COLUMNS),
-    ).head(len(rated) // _REVIEWS_PER_COLUMN + len(_MOST_COLUMNS))
-    facts = (
-        facts.join(common, on=["kind", "name"], how="left")
-        .select("row", "kind", name=pl.when(pl.col("len") > 0).then("name").fill_null(""))
-        .unique()
-    )
-    columns = facts.group_by("kind", "name").len().sort("kind", "name").with_row_index("column")
-    cells = facts.join(columns, on=["kind", "name"])
-    design = np.zeros((len(rated), len(columns)), bool)
-    design[cells["row"].to_numpy(), cells["column"].to_numpy()] = True
-    return columns, design
+def _design(rated: pl.DataFrame, mentions: pl.DataFrame) -> tuple[list[tuple[str, int]], Flags]:
+    """Gives the common themes of complaints, and the facts of each review, with those first."""
+    room = len(rated) // _REVIEWS_PER_COLUMN
+
+    def said(polarity: str, most: int) -> tuple[list[tuple[str, int]], Flags]:
+        own = mentions.filter(pl.col("polarity") == polarity, pl.col("theme") != OVERALL)
+        once = own.select("review", name="theme").unique()
+        return _columns(once.join(rated.select("review", "row"), on="review"), len(rated), most)
+
+    themes, complaints = said("negative", min(_COMPLAINTS, room))
+    _, praise = said("positive", min(_PRAISE, room // 2))
+    _, products = _columns(rated.select("row", name="product"), len(rated), min(_PRODUCTS, room))
+    return themes, np.hstack([complaints, praise, products])
 
 
-def _least_squares(design: NDArray[np.bool_], ratings: Floats) -> tuple[Floats, Floats]:
+def _columns(facts: pl.DataFrame, rows: int, most: int) -> tuple[list[tuple[str, int]], Flags]:
+    """Gives a column to each of the commonest names, and a last one to all the others."""
+    counts = facts.drop_nulls("name").group_by("name").len().cast({"name": pl.String})
+    common = counts.filter(pl.col("len") >= MIN_COMPLAINTS).sort("len", "name", descending=True)
+    names = pl.Enum(common["name"].head(most))
+    column = facts["name"].cast(names, strict=False).to_physical().fill_null(len(names.categories))
+    flags = np.zeros((rows, len(names.categories) + 1), bool)
+    flags[facts["row"].to_numpy(), column.to_numpy()] = True
+    return common.head(most).rows(), flags
+
+
+def _least_squares(design: Flags, ratings: Floats) -> tuple[Floats, Floats]:
     """Gives the slopes and their errors: the classical or the robust (HC3), whichever is larger."""
 
     def parts() -> Iterator[tuple[Floats, Floats]]:
@@ -107,7 +103,7 @@ def _least_squares(design: NDArray[np.bool_], ratings: Floats) -> tuple[Floats, 
         influence, residuals = x @ inverse, y - x @ slopes
         leverage = np.minimum(np.einsum("rc,rc->r", influence, x), 0.99)
         spread += (residuals / (1 - leverage)) ** 2 @ influence**2
-        squares += residuals @ residuals
+        squares += float(residuals @ residuals)
     classical = inverse.diagonal() * squares / (len(ratings) - size)
     return slopes, np.sqrt(np.maximum(spread, classical))
 

@@ -101,10 +101,8 @@ def _subjects(mentions: pl.DataFrame, column: str) -> Iterator[tuple[int, Figure
     for kind in KINDS:
         own = mentions.filter("request" if kind == "request" else pl.col("polarity") == kind)
         once = own.unique([column, "review"])
-        words, periods = (
-            _lookup(typical_words(own, keys, column == "theme")),
-            _by_period(once, keys),
-        )
+        words = _lookup(typical_words(own, keys, with_aspect=column == "theme"))
+        periods = _by_period(once, keys)
         for part, name, count in once.group_by(keys).len().iter_rows():
             key = part, name
             opinions[key, kind] = {"reviews": count, "words": words[key], "periods": periods[key]}
@@ -113,13 +111,9 @@ def _subjects(mentions: pl.DataFrame, column: str) -> Iterator[tuple[int, Figure
     totals = totals.join(complaints.group_by(keys).agg(complaint=_RATING), on=keys, how="left")
     nothing: Figures = {"reviews": 0, "words": [], "periods": {}}
     for part, name, count, rating, complaint_rating in _ranked(totals, column).iter_rows():
-        own = {
-            "name": name,
-            "reviews": count,
-            "rating": rating,
-            "complaint_rating": complaint_rating,
-        }
-        yield part, own | {kind: opinions.get(((part, name), kind), nothing) for kind in KINDS}
+        ratings = {"rating": rating, "complaint_rating": complaint_rating}
+        kinds = {kind: opinions.get(((part, name), kind), nothing) for kind in KINDS}
+        yield part, {"name": name, "reviews": count, **ratings, **kinds}
 
 
 def _problems(mentions: pl.DataFrame) -> Iterator[tuple[int, bool, Figures]]:

@@ -26,11 +26,11 @@ _MAX_COUNTS = 1_500_000
 _BYTES_PER_CHARACTER = 0.58
 _LISTED_WORDINGS = 6
 _FACETS = ("product", "rating", "period")
-_ITEM = ("type", "kind", "theme", "name")
 
 
 def page_data(tally: Tally) -> tuple[str, dict[str, int]]:
     """Gives the data, packed to at most about `MAX_BYTES`, and how much of the whole it holds."""
+    inferred = dict(analyses(tally))
     items, members = _items(tally)
     for most in (MAX_PRODUCTS, MAX_PRODUCTS // 4, MAX_PRODUCTS // 20):
         cells, cell, products = _cells(tally, most)
@@ -38,7 +38,6 @@ def page_data(tally: Tally) -> tuple[str, dict[str, int]]:
         if len(counts) <= _MAX_COUNTS:
             break
     wanted = evidence.in_order_of_need(counts, cells, tally.reviews, members)
-    inferred = dict(analyses(tally))
     data = {
         "products": products,
         "periods": tally.periods,
@@ -64,7 +63,7 @@ def page_data(tally: Tally) -> tuple[str, dict[str, int]]:
         "reviews": len(held),
         "all_reviews": len(wanted),
         "topics": listed.filter(pl.col("type") == "topic")["name"].n_unique(),
-        "all_topics": tally.mentions["topic"].drop_nulls().unique().ne(UNSTATED).sum(),
+        "all_topics": len({*tally.mentions["topic"].unique()} - {UNSTATED}),
     }
 
 
@@ -81,20 +80,15 @@ def _items(tally: Tally) -> tuple[pl.DataFrame, pl.DataFrame]:
         own = mentions.group_by(keys, maintain_order=True).agg("mention", "review")
         own = own.with_row_index("item", first)
         members.append(own.select("item", "mention", "review").explode("mention", "review"))
-        own = own.select("item", *keys, type=pl.lit(type_))
+        own = own.select("item", *keys).join(words, on=keys, how="left", nulls_equal=True)
+        apart = {"theme": [OVERALL], "topic": tally.own_names}.get(type_, [])
         items.append(
-            own.join(words, on=keys, how="left", nulls_equal=True).cast(
-                dict.fromkeys(keys, pl.String)
+            own.cast(dict.fromkeys(keys, pl.String)).with_columns(
+                pl.col("words").fill_null([]), type=pl.lit(type_), apart=pl.col("name").is_in(apart)
             )
         )
         first += len(own)
-    name, type_ = pl.col("name"), pl.col("type")
-    is_apart = (type_ == "theme") & (name == OVERALL) | (type_ == "topic") & name.is_in(
-        tally.own_names
-    )
-    return pl.concat(items).with_columns(pl.col("words").fill_null([]), apart=is_apart), pl.concat(
-        members
-    )
+    return pl.concat(items), pl.concat(members)
 
 
 def _by_type(tally: Tally) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -125,7 +119,10 @@ def _cells(tally: Tally, most: int) -> tuple[pl.DataFrame, pl.Series, list[str]]
 def _counts(members: pl.DataFrame, cell: pl.Series) -> pl.DataFrame:
     """Counts each item's reviews in each cell, and draws one of them at random."""
     lots = pl.Series(np.random.default_rng(0).permutation(len(cell)), dtype=pl.UInt32)
-    once = members.select("item", "review").unique()
+    # The members are in order of item, and then of review.
+    item, review = pl.col("item"), pl.col("review")
+    is_new = item.ne_missing(item.shift()) | review.ne_missing(review.shift())
+    once = members.select(item, review).filter(is_new)
     placed = once.select("item", cell=cell[once["review"]], lot=lots[once["review"]])
     counts = placed.group_by("item", "cell").agg(pl.len(), pl.min("lot")).sort("item", "cell")
     return counts.with_columns(review=lots.arg_sort()[counts["lot"]])

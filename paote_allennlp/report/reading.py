@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import polars as pl
 
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions
@@ -21,7 +23,14 @@ from paote_allennlp.report.stored_tables import is_table_of_pairs, records_in
 _ROWS_TO_COMPARE = 200
 
 
-def read_once(paths: Sequence[Path], reading: ReadOptions) -> list[InputFile]:
+class Inputs(NamedTuple):
+    rows: pl.DataFrame
+    raw: list[list[Review]]
+    """These have no pairs yet. The columns `file` and `raw` give a row's place among them."""
+    descriptions: list[str]
+
+
+def read_together(paths: Sequence[Path], reading: ReadOptions) -> Inputs:
     """Reads each file, and leaves out the reviews that an extraction in another file holds.
 
     Where raw reviews stand beside extractions, `reading` describes the raw reviews.
@@ -33,7 +42,8 @@ def read_once(paths: Sequence[Path], reading: ReadOptions) -> list[InputFile]:
         for path in paths
     ]
     remove_overlaps(files)
-    return files
+    rows = pl.concat(file.rows.with_columns(file=pl.lit(n)) for n, file in enumerate(files))
+    return Inputs(rows, [file.raw for file in files], [*map(str, files)])
 
 
 def _read_beside_raw(path: Path, reading: ReadOptions) -> InputFile:

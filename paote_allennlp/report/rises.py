@@ -60,7 +60,7 @@ def rises(
     tests = tested * min(len(steps) - 1, _INDEPENDENT_STEPS)
     needed = NormalDist().inv_cdf(false_alarms / tests) ** 2
 
-    found = {}
+    found: dict[str, dict[str, Any]] = {}
     for row, name in made.select("tested", key).unique().sort("tested").iter_rows():
         point = int(evidence[row].argmax())
         (before, since), (due_before, due_since) = seen[:, row, point], expected[:, row, point]

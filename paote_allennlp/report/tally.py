@@ -11,7 +11,6 @@ from paote_allennlp.report.edits import TopicEdits
 from paote_allennlp.report.grouping import grouped
 from paote_allennlp.report.mentions import mentions_of
 from paote_allennlp.report.periods import period_for
-from paote_allennlp.report.topics import folded
 
 MAX_PRODUCTS = 100
 """This many products, the most reviewed, get their own drivers, rises and summary."""
@@ -37,18 +36,11 @@ class Tally:
         period = period_for(reviews["date"])
         names = {start: period.name(start) for start in period.axis(reviews["date"])}
         starts = reviews["date"].dt.truncate(period.length)
-        reviews = reviews.with_row_index("review").with_columns(
-            period=starts.replace_strict(
-                names, default=None, return_dtype=pl.Enum([*names.values()])
-            )
-        )
+        periods = starts.replace_strict(names, default=None, return_dtype=pl.Enum(names.values()))
+        reviews = reviews.with_row_index("review").with_columns(period=periods)
         mentions = mentions_of(reviews, edits, left_out)
         reviews = reviews.select("review", "id", "text", "product", "rating", "date", "period")
         mentions, own_names = grouped(mentions, reviews, edits)
-        if hidden := [
-            t for t in mentions["theme"].unique() if folded(t) in map(folded, edits.hide)
-        ]:
-            mentions = mentions.filter(~pl.col("theme").is_in(hidden))
         mentions = mentions.hstack(reviews.select("rating", "period")[mentions["review"]])
         return cls(reviews, mentions, [*names.values()], own_names, left_out)
 

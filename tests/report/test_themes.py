@@ -96,7 +96,7 @@ def test_a_large_topic_that_the_list_lacks_becomes_a_theme(placed):
 
 
 def test_a_users_themes_are_matched_by_meaning(placed):
-    topics = """hide = ["delivery"]
+    topics = """hide = ["parcel"]
     [themes]
     "Money matters" = ["charged twice", "wrong amount on my invoice", "unexpected charge"]
     Access = ["cannot log in", "forgot password does not work", "locked out"]
