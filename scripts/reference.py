@@ -18,9 +18,11 @@ from paote_allennlp import Extractor, pair_rows
 from paote_allennlp.corpora.dataset_check import check_dataset
 from paote_allennlp.evaluation.score_sheet import score_predictions
 from paote_allennlp.export.folder import export
+from paote_allennlp.recipes.explaining import explain
 from paote_allennlp.recipes.post_training import post_train
 from paote_allennlp.recipes.reporting import ReportOptions, mention_table, write_report
 from paote_allennlp.recipes.self_training import self_train
+from paote_allennlp.recipes.sweeping import sweep
 from paote_allennlp.recipes.training import train
 from paote_allennlp.records import Pair, Review, Span
 from scripts.docstrings import meanings, parameter_table, parameters_of, prose, type_name
@@ -35,6 +37,8 @@ _INTERFACE: dict[Any, tuple[str, ...]] = {
     Span: (),
     pair_rows: (),
     train: (),
+    sweep: (),
+    explain: (),
     self_train: (),
     post_train: (),
     export: (),

@@ -87,4 +87,5 @@ def stand_in_hub(repositories):
         "/{owner}/{name}/resolve/{revision}/{file:path}": download,
     }
     routes = [Route(p, on_repository(a), methods=["GET", "POST"]) for p, a in answers.items()]
+    routes.append(Route("/api/validate-yaml", lambda _: JSONResponse({}), methods=["POST"]))
     return Starlette(routes=[Route("/api/repos/create", create, methods=["POST"]), *routes])

@@ -17,7 +17,7 @@ from tests.helpers import FIXTURES, REVIEWS, ROOT, allennlp_here, paote, read_ro
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These need the network, the public benchmarks or a server. Other tests cover what they do.
 ELSEWHERE = re.compile(
-    r"^(pip|make|curl|python|\. )|serve|--ray|fan2019|opener_es|my_dataset|my_enc"
+    r"^(pip|make|curl|python|\. )|serve|sweep|tensorboard|--ray|fan2019|opener_es|my_dataset|my_enc"
 )
 SAVED = {"python": "my_parts.py", "jsonnet": "gated.jsonnet"}
 MADE = {
@@ -26,6 +26,7 @@ MADE = {
     "extract": ("pairs.csv", "zipper"),
     "own-data": ("mine/model.json", "zipper"),
     "predict": ("pairs.jsonl", "zipper"),
+    "workbench": ("why.html", "zipper"),
     "report": ("report.html", "zipper"),
 }
 
@@ -64,6 +65,8 @@ def found_in(made):
     if made.name == "model.json":
         (review,) = Extractor.load(made.parent).extract("The zipper is flimsy.")
         return [aspect.text for aspect in review.aspects]
+    if made.name == "why.html":
+        return re.findall(r"<th>(\w+)</th>", made.read_text())
     if made.suffix == ".html":
         packed = re.search(r"H4sI[\w+/=]+", made.read_text())[0]
         return gzip.decompress(base64.b64decode(packed)).decode().lower()

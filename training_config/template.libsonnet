@@ -64,7 +64,11 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
     checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
-    callbacks: [{ type: 'keep_freed_memory' }, { type: 'calibrate' }],
+    callbacks: [
+      { type: 'keep_freed_memory' },
+      { type: 'calibrate' },
+      { type: 'tensorboard', summary_interval: 20, should_log_parameter_statistics: false },
+    ],
     run_confidence_checks: false,
   },
 }

@@ -9,6 +9,7 @@ from paote_allennlp.cli import (
     check,
     configs,
     convert,
+    explain,
     export,
     extract,
     options,
@@ -17,11 +18,17 @@ from paote_allennlp.cli import (
     score,
     self_train,
     serve,
+    sweep,
 )
 from paote_allennlp.exits import plain_errors
 
-_COMMANDS = (extract, report, serve, export, configs, convert, check, score, self_train, post_train)
-_EXTRAS = dict.fromkeys(("allennlp", "allennlp_models", "onnx", "torch", "transformers"), "train")
+_COMMANDS = (
+    *(extract, report, explain, serve, export, configs),
+    *(convert, check, score, sweep, self_train, post_train),
+)
+_EXTRAS = dict.fromkeys(
+    ("allennlp", "allennlp_models", "matplotlib", "onnx", "torch", "transformers"), "train"
+)
 _EXTRAS |= dict.fromkeys(("fastapi", "fastapi_offline", "uvicorn"), "serve") | {"ray": "ray"}
 _ALLENNLP = " && pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1"
 

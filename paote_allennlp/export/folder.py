@@ -16,6 +16,7 @@ from paote_allennlp.evaluation.scoring import Counts, is_near, match_pairs
 from paote_allennlp.export.graphs import write_graphs
 from paote_allennlp.export.int8 import quantise
 from paote_allennlp.export.sample import sample_reviews
+from paote_allennlp.export.traceable import make_traceable
 from paote_allennlp.extraction import exported
 from paote_allennlp.extraction.extractor import BaseExtractor
 from paote_allennlp.extraction.manifest import TOKENIZER, TRAINING, Manifest
@@ -29,6 +30,9 @@ from paote_allennlp.plugin.modules.tagging import chain_of
 from paote_allennlp.records import Review
 
 MIN_AGREEMENT = 0.95
+
+_STATE = exported.onnxruntime.capi.onnxruntime_pybind11_state
+_RUNTIME_ERRORS = (_STATE.Fail, _STATE.InvalidArgument, _STATE.RuntimeException)
 
 
 class ExportSummary(NamedTuple):
@@ -72,8 +76,13 @@ def _write_checked(
     expected = _extracted(BaseExtractor(loaded), reviews)
     if int8:
         quantise(model, lambda: _extracted(BaseExtractor(loaded), reviews[::2]))
-    _write(model, loaded.reader, indexer, folder)
-    found = _extracted(BaseExtractor(exported.load(folder)), reviews, expected)
+    make_traceable(model)
+    try:
+        _write(model, loaded.reader, indexer, folder)
+        found = _extracted(BaseExtractor(exported.load(folder)), reviews, expected)
+    except (RuntimeError, *_RUNTIME_ERRORS) as error:
+        advice = "It must use operations that ONNX has, and keep no size or value of its batch"
+        raise DataError(f"a part of the model cannot be traced. {advice}: {error}") from error
     agreement = sum(map(_agreement, expected, found), Counts())
     if not agreement.gold:
         raise DataError("the model finds no pair to check; give --reviews of its own domain")
@@ -87,9 +96,8 @@ def _exportable(loaded: backend.TorchBackend) -> tuple[SpanMlt | MtTsmsa, Transf
     model, (indexer, *others) = loaded.model, loaded.reader.token_indexers.values()
     if not isinstance(model, SpanMlt | MtTsmsa):
         raise DataError(f"SpanMlt and MT-TSMSA can be exported, but not {type(model).__name__}")
-    # Tracing a recurrent encoder would fix the size of the batch.
-    if others or model.word_encoder.encoder or not isinstance(indexer, TransformerWordsIndexer):
-        raise DataError("only a model that encodes with transformer_words alone can be exported")
+    if others or not isinstance(indexer, TransformerWordsIndexer):
+        raise DataError("only a model that embeds with transformer_words alone can be exported")
     return model, indexer
 
 

@@ -105,6 +105,9 @@ class SpanBackend(_Backend):
         inputs = graph_inputs(self._pieces, windows) | {"aspects": padded_ranges(aspects)}
         return self._findings("answer", inputs)
 
+    def span_scores(self, windows: list[Window]) -> SpanScores:
+        return SpanScores(*self._run("find", graph_inputs(self._pieces, windows)))
+
     def _findings(self, graph: str, inputs: Arrays) -> list[Findings]:
         choose = SpanChooser(self._labels, self._manifest.threshold, self._manifest.sums_overlaps)
         return choose(SpanScores(*self._run(graph, inputs)), aspects_given="aspects" in inputs)
@@ -123,6 +126,9 @@ class TagBackend(_Backend):
         lengths = [window.pieces for window, _ in marked]
         tagged = in_batches(self._tag, marked, lengths, self.token_budget)
         return tagged_answers([aspects for _, aspects in questions], tagged, self._labels)
+
+    def span_scores(self, windows: list[Window]) -> None:
+        return None
 
     def _tag(self, marked: list[tuple[Window, Range]]) -> list[Any]:
         windows, aspects = zip(*marked, strict=True)

@@ -14,6 +14,7 @@ from paote_allennlp.extraction.batching import Mapper, in_batches, until
 from paote_allennlp.extraction.decoding import asked_in, candidate_pairs, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.frames import plain_rows
+from paote_allennlp.extraction.span_choice import SpanScores
 from paote_allennlp.files.rows import parse_input
 from paote_allennlp.records import SKIPPED, ErrorRow, Range, Review
 from paote_allennlp.text.language import other_language
@@ -43,6 +44,9 @@ class Backend(Protocol):
 
     def answer(self, questions: list[Question]) -> Sequence[Findings]: ...
 
+    def span_scores(self, windows: list[Window]) -> SpanScores | None:
+        """Gives the probabilities from which a span model chooses. Another model has none."""
+
 
 class _Split(NamedTuple):
     review: Review
@@ -56,7 +60,7 @@ class BaseExtractor:
     """Runs a back end over reviews. `paote_allennlp.Extractor` adds the loading of a model."""
 
     def __init__(self, backend: Backend, token_budget: int | None = None) -> None:
-        self._backend = backend
+        self.backend = backend
         self._token_budget = token_budget or backend.token_budget
 
     def extract(self, texts: str | Iterable[str | Mapping[str, Any] | None]) -> list[Review]:
@@ -72,7 +76,7 @@ class BaseExtractor:
     def parse(self, row: Any, keep: Collection[str] = ()) -> Review:
         """Reads a text or a record, and raises `ValueError` if this model cannot answer it."""
         review = parse_input(row, keep)
-        if self._backend.needs_aspects and review.aspects is None and review.text.strip():
+        if self.backend.needs_aspects and review.aspects is None and review.text.strip():
             raise ValueError(
                 'this model finds the opinions of given aspects: add "aspects": ["screen"] to the '
                 "row, or use a SpanMlt or MT-TSMSA model, which finds aspects itself"
@@ -87,7 +91,7 @@ class BaseExtractor:
             stop: An event that, once set, makes the next batch raise `InterruptedError` and not
                 run.
         """
-        calibrated = self._backend.calibrations.found.applied
+        calibrated = self.backend.calibrations.found.applied
         return self._stream(rows, lambda review, found: calibrated(decode(review, found)), stop)
 
     def candidates(self, reviews: Iterable[Review]) -> Iterator[Review]:
@@ -100,8 +104,8 @@ class BaseExtractor:
     def _stream(
         self, rows: Iterable[Row], decoder: _Decoder, stop: Event | None = None
     ) -> Iterator[Row]:
-        threads = ThreadPoolExecutor(self._backend.workers)
-        each = until(stop or Event(), threads.map if self._backend.workers > 1 else map)
+        threads = ThreadPoolExecutor(self.backend.workers)
+        each = until(stop or Event(), threads.map if self.backend.workers > 1 else map)
         try:
             # While threads run the model on one chunk, this one decodes the last and cuts the next.
             chunks = (self._begin(chunk, decoder, each) for chunk in chunks_of(rows))
@@ -126,7 +130,7 @@ class BaseExtractor:
 
     def _split(self, review: Review) -> _Split | Review:
         """A review in another language comes back as skipped, since its pairs would be noise."""
-        splitter = self._backend.splitter
+        splitter = self.backend.splitter
         own, windows = splitter.segmenter.language, splitter(review)
         forms = (word.form for window in windows for word in window.words)
         if not (splitter.skips_other_languages and (other := other_language(forms, own))):
@@ -139,7 +143,7 @@ class BaseExtractor:
         unique = {window.forms: window for _, windows in splits for window in windows}
         lengths = [window.pieces + _FRAME_PIECES for window in unique.values()]
         budget = self._token_budget
-        results = in_batches(self._backend.find, [*unique.values()], lengths, budget, each)
+        results = in_batches(self.backend.find, [*unique.values()], lengths, budget, each)
 
         def decoded() -> Iterator[Review]:
             findings = dict(zip(unique, results, strict=True))
@@ -155,12 +159,12 @@ class BaseExtractor:
             split.append([pair for pair in zip(windows, asked, strict=True) if pair[1]])
         questions: list[Question] = [(w, [*asked]) for windows in split for w, asked in windows]
         lengths = [window.pieces + _FRAME_PIECES for window, _ in questions]
-        answers = in_batches(self._backend.answer, questions, lengths, self._token_budget, each)
+        answers = in_batches(self.backend.answer, questions, lengths, self._token_budget, each)
         decoded = (
             decode_answers(review, [(w, asked, next(answers)) for w, asked in posed])
             for (review, _), posed in zip(splits, split, strict=True)
         )
-        return map(self._backend.calibrations.answered.applied, decoded)
+        return map(self.backend.calibrations.answered.applied, decoded)
 
 
 def chunks_of(rows: Iterable[Row]) -> Iterator[tuple[Row, ...]]:

@@ -12,6 +12,8 @@ from paote_allennlp.extraction import manifest
 from paote_allennlp.files.versions import MARK
 
 SCHEME = "hf://"
+CARD_MARK = "<!-- Generated. Remove this line to keep your own changes. -->"
+_CARD = "README.md"
 _ADDRESS = re.compile(rf"{SCHEME}(?P<name>[^/@]+/[^/@]+)(@(?P<revision>[^/]+))?(/(?P<file>.+))?")
 _MODEL_FILES = [
     manifest.ARCHIVE,
@@ -44,14 +46,23 @@ def located(model: str | PathLike[str]) -> Path:
     return archive
 
 
-def publish(model: Path, name: str, message: str, is_public: bool) -> str:
-    """Puts an archive or an export in place of the repository's model, and returns its address."""
+def publish(model: Path, card: str, name: str, message: str, is_public: bool) -> str:
+    """Puts an archive or an export in place of the repository's model, and returns its address.
+
+    The card replaces a generated one, but none that a person wrote.
+    """
     from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
-    files, hub = _files_of(model), HfApi()
+    hub = HfApi()
+    files: dict[str, Path | bytes] = {**_files_of(model)}
     with _explained(f"{name} cannot be published"):
         name = hub.create_repo(name, private=not is_public, exist_ok=True).repo_id
-        stale = [old for old in hub.list_repo_files(name) if _is_part(old) and old not in files]
+        present = hub.list_repo_files(name)
+        if _CARD not in present or CARD_MARK in Path(hub.hf_hub_download(name, _CARD)).read_text(
+            "utf-8"
+        ):
+            files[_CARD] = card.replace("{name}", name).encode()
+        stale = [old for old in present if _is_part(old) and old not in files]
         changes: list[CommitOperationAdd | CommitOperationDelete] = [
             *map(CommitOperationDelete, stale),
             *(CommitOperationAdd(place, file) for place, file in files.items()),

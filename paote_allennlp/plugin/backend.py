@@ -15,9 +15,11 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.span_choice import SpanScores
 from paote_allennlp.plugin.data.reader import ReviewReader
 from paote_allennlp.plugin.hardware import best_device, limit_kernel_caches
 from paote_allennlp.plugin.models.base import PairModel
+from paote_allennlp.plugin.models.spanmlt import SpanMlt
 from paote_allennlp.text.windows import Window
 
 
@@ -41,6 +43,12 @@ class TorchBackend:
     def answer(self, questions: list[Question]) -> Sequence[Findings]:
         windows, aspects = zip(*questions, strict=True)
         return self.model.answer(self._encode(windows), aspects)
+
+    @torch.no_grad()
+    def span_scores(self, windows: list[Window]) -> Optional[SpanScores]:
+        if not isinstance(self.model, SpanMlt):
+            return None
+        return SpanScores(*(t.numpy(force=True) for t in self.model.scores(self._encode(windows))))
 
     def modules(self) -> tuple[str, ...]:
         """Returns the names of the Python modules that define the model's parts."""

@@ -17,7 +17,7 @@ from allennlp.commands.subcommand import Subcommand
 from allennlp.common import logging as common_logging
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
-from allennlp.models import archival
+from allennlp.common.params import parse_overrides
 
 from paote_allennlp.confinement import confined
 from paote_allennlp.errors import DataError
@@ -28,7 +28,9 @@ from paote_allennlp.files import inputs
 from paote_allennlp.files.saving import refuse_to_overwrite, sole_writer
 from paote_allennlp.files.text_files import STANDARD_INPUT
 from paote_allennlp.jobs.bulk import write_rows
+from paote_allennlp.plugin.card import card_of
 from paote_allennlp.plugin.hardware import best_device, keep_freed_memory
+from paote_allennlp.plugin.overrides import overridden
 from paote_allennlp.plugin.predictor import PairPredictor
 from paote_allennlp.plugin.training.fine_tuning import COMPARISON
 from paote_allennlp.records import ErrorRow, Review
@@ -50,7 +52,10 @@ def _train(args: Namespace) -> None:
     if args.force and any(folder.glob("*")) and not is_run(folder):
         raise DataError(f"--force would delete {folder}, which is not a training run")
     warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
-    with sole_writer(folder.resolve()):
+    overrides = parse_overrides(args.overrides)
+    with sole_writer(folder.resolve()), overridden(Path(args.param_path), overrides) as changed:
+        if changed[1] != overrides:
+            args.param_path, args.overrides = changed
         try:
             train.train_model_from_args(args)
         except RuntimeError as error:
@@ -129,13 +134,10 @@ def _push(args: Namespace) -> None:
     model = Path(args.archive_path or args.serialization_dir)
     if (model / ARCHIVE).is_file():
         model /= ARCHIVE
-    if model.is_file():
-        with archival.extracted_archive(model):  # A file that is no archive is not published.
-            pass
-    elif not (model / MANIFEST).exists():
+    if not (model.is_file() or (model / MANIFEST).exists()):
         raise DataError(f"{model} is neither an archive, a finished run nor an exported model")
     name = "/".join(filter(None, (args.organization, args.repo_name)))
-    print(f"The model is {publish(model, name, args.commit_message, args.public)}")
+    print(f"The model is {publish(model, card_of(model), name, args.commit_message, args.public)}")
 
 
 @Subcommand.register("train", exist_ok=True)

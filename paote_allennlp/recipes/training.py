@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -14,7 +15,11 @@ def has_checkpoint(folder: Path) -> bool:
 
 
 def train(
-    config: Path, folder: Path, variables: Mapping[str, str], packages: Sequence[str] = ()
+    config: Path,
+    folder: Path,
+    variables: Mapping[str, str],
+    packages: Sequence[str] = (),
+    overrides: Mapping[str, Any] | None = None,
 ) -> Path:
     """Trains a config, or resumes it from a checkpoint, and returns the archive.
 
@@ -26,23 +31,27 @@ def train(
             a checkpoint starts again.
         variables: The variables that the config reads, such as `PAOTE_DATASET`.
         packages: The modules to import first, which register parts of your own.
+        overrides: Changes to the config, as in `allennlp train -o`.
     """
     if not (folder / ARCHIVE).exists():
         with ProcessPoolExecutor(1, env=dict(variables)) as process:
             try:
-                process.submit(_train_here, config, folder, packages).result()
+                process.submit(_train_here, config, folder, packages, overrides or {}).result()
             except BrokenProcessPool as error:
                 end = "was killed, perhaps for lack of memory"
                 raise DataError(f"training {config} {end}; the same command resumes it") from error
     return folder / ARCHIVE
 
 
-def _train_here(config: Path, folder: Path, packages: Sequence[str]) -> None:
+def _train_here(
+    config: Path, folder: Path, packages: Sequence[str], overrides: Mapping[str, Any]
+) -> None:
     from allennlp.commands.train import train_model_from_file
     from allennlp.common.checks import ConfigurationError
     from allennlp.common.plugins import import_plugins
 
     from paote_allennlp.plugin.commands import is_run
+    from paote_allennlp.plugin.overrides import overridden
     from paote_allennlp.plugin.packages import include
 
     import_plugins()
@@ -51,13 +60,15 @@ def _train_here(config: Path, folder: Path, packages: Sequence[str]) -> None:
     if not resumes and any(folder.glob("*")) and not is_run(folder):
         raise DataError(f"{folder} holds other work; name a new folder")
     try:
-        train_model_from_file(
-            config,
-            folder,
-            recover=resumes,
-            force=not resumes,
-            include_package=[*packages],
-            return_model=False,
-        )
+        with overridden(config, overrides) as (changed, rest):
+            train_model_from_file(
+                changed,
+                folder,
+                rest,
+                recover=resumes,
+                force=not resumes,
+                include_package=[*packages],
+                return_model=False,
+            )
     except ConfigurationError as error:
         raise DataError(f"training {config} failed: {error}") from error

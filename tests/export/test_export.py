@@ -11,7 +11,7 @@ from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import links
 from paote_allennlp.export import folder as exporting
-from tests.helpers import REVIEWS, paote, train, write_rows
+from tests.helpers import REVIEWS, paote, train, words_of, write_rows
 from tests.stored_models import RECORDS, edited_archive, unpacked
 
 pytestmark = pytest.mark.slow
@@ -74,12 +74,20 @@ def test_many_categories_that_nearly_tie_do_not_stop_an_export(tmp_path, monkeyp
     assert len(json.loads((folder / "model.json").read_text())["labels"]["category"]) == 110
 
 
-def test_what_cannot_be_exported_says_so(archives, tmp_path):
-    with pytest.raises(SystemExit, match="but not Tsmsa"):
-        paote("export", archives("tsmsa"), "-o", tmp_path / "fast")
-    train(tmp_path, "spanmlt", "{epochs: 1, model+: {encoder: {type: 'gru', hidden_size: 4}}}")
-    with pytest.raises(SystemExit, match="with transformer_words alone"):
-        paote("export", tmp_path / "run/model.tar.gz", "-o", tmp_path / "fast")
+@pytest.mark.parametrize(
+    ("config", "encoder"),
+    [
+        ("spanmlt", "type: 'lstm', hidden_size: 16, bidirectional: true"),
+        ("mt_tsmsa", "type: 'pytorch_transformer', num_layers: 1, num_attention_heads: 2"),
+    ],
+)
+def test_a_model_with_an_encoder_on_top_is_exported(config, encoder, tmp_path):
+    train(tmp_path, config, f"{{lr: 5e-3, model+: {{encoder: {{{encoder}}}}}}}")
+    paote("export", tmp_path / "run/model.tar.gz", "-o", tmp_path / "fast", "--reviews", REVIEWS)
+    texts = [review.text for review in GOLD]
+    stored, fast = (Extractor.load(tmp_path / name) for name in ("run/model.tar.gz", "fast"))
+    assert [*map(words_of, fast.extract(texts))] == [*map(words_of, stored.extract(texts))]
+    assert words_of(fast.extract(texts[0])[0]) == words_of(GOLD[0])
 
 
 def test_an_export_that_disagrees_leaves_nothing(archives, tmp_path, monkeypatch):

@@ -56,9 +56,15 @@ def test_a_run_is_published_privately_without_its_logs_and_works_everywhere(
     (run := tmp_path / "run").mkdir()
     shutil.copy(ARCHIVE, run)
     (run / "out.log").write_text("A customer's words")
+    (run / "metrics.json").write_text('{"best_validation_pair_f1": 0.875}')
     allennlp_here("push-to-hf", "-n", "zips", "-s", run)
     assert capsys.readouterr().out == "The model is hf://ada/zips\n"
+    card = hub["ada/zips"].files.pop("README.md").decode()
     assert hub == {"ada/zips": Repository(True, {"model.tar.gz": ARCHIVE.read_bytes()})}
+    rows = "| Model | `spanmlt` |", "| Dev F1, pair | 87.5 |", "| Trained on | the publisher's own"
+    assert (
+        all(part in card for part in (*rows, "--model hf://ada/zips ")) and "fixtures" not in card
+    )
 
     paote("extract", "--model", "hf://ada/zips", "--text", TEXT)
     assert capsys.readouterr().out.splitlines()[-1].split()[:2] == ["zipper", "flimsy"]
@@ -69,9 +75,11 @@ def test_a_run_is_published_privately_without_its_logs_and_works_everywhere(
 
 def test_an_export_replaces_an_archive_and_back_and_other_files_stay(hub, tmp_path, monkeypatch):
     allennlp_here("push-to-hf", "-n", "zips", "-o", "shop", "-a", ARCHIVE, "--public")
-    (repository := hub["shop/zips"]).files["README.md"] = b"A card"
+    repository = hub["shop/zips"]
     assert not repository.is_private
     allennlp_here("push-to-hf", "-n", "shop/zips", "-s", EXPORT)
+    assert b"an ONNX export" in repository.files["README.md"]
+    repository.files["README.md"] = b"A card"
     assert "model.tar.gz" not in repository.files
     pickled = pickle.dumps(Extractor.load("hf://shop/zips"))
     assert b"hf://shop/zips" in pickled and pairs_of(pickle.loads(pickled)) == PAIRS

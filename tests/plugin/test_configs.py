@@ -126,7 +126,7 @@ def test_an_encoder_of_ones_own(tmp_path, config):
 
     metrics = train(tmp_path, config, "{model+: {encoder: {type: 'gated'}}}")
     assert metrics["best_validation_pair_f1"] == 1
-    model = Extractor.load(tmp_path / "run/model.tar.gz")._backend.model
+    model = Extractor.load(tmp_path / "run/model.tar.gz").backend.model
     assert isinstance(model.word_encoder.encoder, Gated)
 
 
@@ -165,6 +165,6 @@ def test_elmo_learns_forgets_earlier_batches_and_travels_in_the_archive(tmp_path
     changes = f"{SMALL_LSTM} + {{embedder+: {{token_embedders+: {{elmo+: {elmo}}}}}}}"
     assert train(tmp_path, "paper/spanmlt_elmo", changes)["best_validation_pair_f1"] == 1
     shutil.rmtree(files)
-    backend = Extractor.load(tmp_path / "run/model.tar.gz")._backend
+    backend = Extractor.load(tmp_path / "run/model.tar.gz").backend
     windows = backend.splitter(labelled("The zipper is flimsy."))
     assert backend._encode(windows).words.equal(backend._encode(windows).words)

@@ -111,6 +111,6 @@ def test_a_model_reads_the_language_that_it_was_fine_tuned_on(tmp_path, monkeypa
     second = stored_models.fine_tune(first, tmp_path / "second", monkeypatch, spanish)
     for model in (first, second):
         extractor = Extractor.load(model)
-        assert extractor._backend.splitter.segmenter.language == "es"
+        assert extractor.backend.splitter.segmenter.language == "es"
         both = [texts[0], "The waiter was very slow with the bill, and the soup was cold."]
         assert [review.fields for review in extractor.extract(both)] == [{}, {}]

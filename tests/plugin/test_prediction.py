@@ -100,7 +100,7 @@ def test_tsmsa_says_that_it_needs_aspects(archives):
 
 def test_many_aspects_stay_under_the_token_budget(extractor):
     sizes = []
-    transformer = extractor._backend.model.word_encoder.embedder.token_embedder_words.transformer
+    transformer = extractor.backend.model.word_encoder.embedder.token_embedder_words.transformer
     with transformer.embeddings.register_forward_hook(
         lambda _, __, out: sizes.append(out[..., 0].numel())
     ):

@@ -29,7 +29,7 @@ def test_corrected_labels_give_a_new_student_that_may_have_parts_of_ones_own(tmp
     raw = write_rows(tmp_path / "raw.jsonl", [{"text": TEXT}])
 
     def classes(student):
-        return Extractor.load(student / "model.tar.gz")._backend.model.labels.names["category"]
+        return Extractor.load(student / "model.tar.gz").backend.model.labels.names["category"]
 
     def with_category(row, category):
         return row | {"pairs": [row["pairs"][0] | {"category": category}]}

@@ -203,7 +203,7 @@ class SpanMlt(PairModel):
         self, encoded: Encoded, aspects: Kept, opinions: Kept
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Returns pair logits (batch, kept, kept), label logits for each pair, and their mask."""
-        outputs = self.pair_scorer(aspects.spans, opinions.spans, encoded.words)
+        outputs = self.pair_scorer(aspects.spans, opinions.spans, encoded.words, encoded.word_mask)
         logits = outputs[..., 0] + aspects.priors[:, :, None] + opinions.priors[:, None]
         mask = aspects.spans.mask[:, :, None] & opinions.spans.mask[:, None]
         return logits, outputs[..., 1:], mask

@@ -12,8 +12,7 @@ def marked_positions(positions: Tensor, marked: Tensor) -> Tensor:
 def with_markers(values: Tensor, marked: Tensor, marker: Tensor | int) -> Tensor:
     """Lengthens (batch, length, ...) by two, with a marker at each end of `marked` (batch, 2)."""
     batch, length, *rest = values.shape
-    longer = values.new_empty(batch, length + 2, *rest)
-    longer[:] = marker
+    longer = torch.as_tensor(marker).to(values).repeat(batch, length + 2, *[1] * len(rest))
     rows = torch.arange(batch, device=values.device)[:, None]
     longer[rows, marked_positions(all_positions(values), marked)] = values
     return longer

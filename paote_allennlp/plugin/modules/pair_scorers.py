@@ -14,8 +14,11 @@ _DISTANCE_BOUNDS = (-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31)
 
 
 class PairScorer(torch.nn.Module, Registrable):
-    def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
-        """Returns (batch, kept, kept, outputs), with each pair's logit and then its labels'."""
+    def forward(self, aspects: Spans, opinions: Spans, words: Tensor, mask: Tensor) -> Tensor:
+        """Returns (batch, kept, kept, outputs), with each pair's logit and then its labels'.
+
+        `words` is (batch, words, dim), and `mask` (batch, words) is false at its padding.
+        """
         raise NotImplementedError
 
 
@@ -31,7 +34,7 @@ class ProductPairScorer(PairScorer):
         super().__init__()
         self.head = Head(feedforward, 3 * input_dim, outputs)
 
-    def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
+    def forward(self, aspects: Spans, opinions: Spans, words: Tensor, mask: Tensor) -> Tensor:
         return self.head(torch.cat(_spans_and_product(aspects.vectors, opinions.vectors), -1))
 
 
@@ -62,7 +65,7 @@ class ContextPairScorer(PairScorer):
         self.distance = torch.nn.Embedding(len(_DISTANCE_BOUNDS) + 1, distance_dim)
         self.head = Head(feedforward, 4 * dim + distance_dim, outputs)
 
-    def forward(self, aspects: Spans, opinions: Spans, words: Tensor) -> Tensor:
+    def forward(self, aspects: Spans, opinions: Spans, words: Tensor, mask: Tensor) -> Tensor:
         # (batch, kept, 1) and (batch, 1, kept)
         aspect_start, aspect_end = aspects.ranges[:, :, None].unbind(-1)
         opinion_start, opinion_end = opinions.ranges[:, None].unbind(-1)
