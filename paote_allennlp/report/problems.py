@@ -13,15 +13,16 @@ from paote_allennlp.report.themes import OVERALL
 
 MAX_PROBLEMS_OF_A_THEME = 50
 
-_ALIKE = 0.72
+_ALIKE = 0.68
 # Two groups merge if their centres are this alike: within a theme, and in two themes of the list.
-_SAME, _SAME_ELSEWHERE = 0.78, 0.86
+_SAME, _SAME_ELSEWHERE = 0.68, 0.86
 _CANDIDATES, _PHRASES_AT_ONCE = 1200, 30_000
 _VAGUE = (
     *("terrible", "useless", "does not work", "not working", "problems", "issues", "please fix"),
     *("needs work", "could be better", "disappointed", "not good", "not for me", "annoying"),
 )
 _AS_VAGUE = 0.88
+_DEGREE = r"\b(a (little|bit|tad)|slightly|very|really|so|way|keeps?|kept|constantly|always)\b"
 _WISH = (
     r"\b(please|pls|plz|add|wish|would|be nice|like|love|needs?|should|could|hope|want|to|an?|the"
     r"|it|they|there|was|were|had|have)\b"
@@ -43,7 +44,7 @@ def with_problems(phrases: pl.DataFrame, apart: Collection[str], meaning: Meanin
     Where two themes have the same problem, the smaller part moves to the theme of the larger.
     """
     subject = pl.when(pl.col("topic").is_in([*apart])).then(pl.lit("")).otherwise("topic")
-    opinion = pl.col("opinion")
+    opinion = pl.col("opinion").str.replace_all(_DEGREE, "")
     said = pl.when("request").then(opinion.str.replace_all(_WISH, "")).otherwise(opinion)
     grouped = phrases.filter(
         pl.col("theme") != OVERALL, pl.col("request") | (pl.col("polarity") == "negative")
@@ -77,9 +78,10 @@ def _groups(phrases: pl.DataFrame, vectors: Vectors) -> Iterator[_Group]:
     likeness = vectors @ centres.T
     nearest = np.where(likeness.max(1) >= _ALIKE, likeness.argmax(1), -1)
     rows = phrases["phrase"].to_numpy().astype(np.int64)
-    # A name should be common and central, and reads best as a few words that stood together.
+    # A name should be common, central and short, and reads best as a few words that stood together.
     is_readable = phrases["words"].str.contains(" ") & phrases["is_close"]
-    merits = np.log(counts) + 1.5 * is_readable.to_numpy() + 8 * likeness.max(1)
+    lengths = phrases["words"].str.len_chars().to_numpy()
+    merits = np.log(counts) + 8 * likeness.max(1) + 1.5 * is_readable.to_numpy() - lengths / 20
     for number, centre in enumerate(centres):
         if len(own := np.flatnonzero(nearest == number)):
             leader = rows[own[merits[own].argmax()]]
