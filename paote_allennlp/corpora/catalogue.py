@@ -31,8 +31,14 @@ BENCHMARKS = {
     "fsqp": "fsqp/{}.txt",
     "shoes": "shoes/{}.txt",
     "opener_es": "opener_es/{}.json",
+    "czech": "czech/{}.txt",
+    **{f"polish/{name}": f"polish/{name}.txt" for name in ("hotels", "products")},
+    "portuguese": "portuguese/hotels.json",
 }
-"""Each benchmark has a path under the data folder, with a gap for the split."""
+"""Each benchmark has a path under the data folder, with a gap for the split.
+
+One without a gap has no splits, and all of it counts as test data.
+"""
 
 SOURCES: dict[str, Any] = json.loads(Path(__file__).with_name("sources.json").read_bytes())
 
@@ -43,7 +49,7 @@ def fetch(benchmark: str, split: str) -> Path | None:
     corpus, _, wanted = path.partition("/")
     source = SOURCES[corpus]
     files = [file for file in source["sha256"] if wanted in (file, os.path.dirname(file))]
-    if not files:
+    if not files or (path == BENCHMARKS[benchmark] and split != "test"):
         return None
     if local := os.environ.get("PAOTE_DATA_DIR"):
         if not Path(local, path).exists():

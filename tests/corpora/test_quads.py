@@ -4,6 +4,7 @@ import pytest
 
 from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
+from tests.helpers import words_of
 
 
 def quads(path):
@@ -52,7 +53,39 @@ def test_memd_counts_in_words(tmp_path):
 
 @pytest.mark.parametrize(
     "name, count",
-    [("oats/courses", 899), ("fsqp", 2143), ("shoes", 125), ("memd/clothing", 466)],
+    [
+        ("oats/courses", 899),
+        ("fsqp", 2143),
+        ("shoes", 125),
+        ("memd/clothing", 466),
+        ("czech", 752),
+        ("polish/hotels", 590),
+        ("portuguese", 763),
+    ],
 )
 def test_the_public_test_splits_have_all_their_rows(benchmarks, name, count):
     assert len(datasets.load(name)) == count
+
+
+def test_the_polish_and_portuguese_layouts(tmp_path):
+    (polish := tmp_path / "pl.txt").write_text(
+        "Łóżko twarde #### #### ####[([0], [1], 'NEG')]\n", "utf-8"
+    )
+    quad = {
+        "category": "structure",
+        "aspect": {"term": "Cama", "location": [0, 4]},
+        "sentiment": {"term": "dura", "location": [5, 9]},
+        "polarity": "NEG",
+    }
+    reviews = {"ex_0001": {"text": "Cama dura.", "annotations": [quad]}}
+    (portuguese := tmp_path / "pt.json").write_text(json.dumps(reviews, indent=4))
+    found = [review for path in (polish, portuguese) for review in datasets.load(str(path))]
+    assert [(r.text, words_of(r), r.pairs[0].polarity) for r in found] == [
+        ("Łóżko twarde", [("Łóżko", "twarde")], "negative"),
+        ("Cama dura.", [("Cama", "dura")], "negative"),
+    ]
+
+
+def test_a_benchmark_without_splits_is_never_trained_on():
+    with pytest.raises(DataError, match="portuguese has no train file"):
+        datasets.load("portuguese:train")

@@ -7,6 +7,7 @@ from typing import Any
 
 from paote_allennlp.corpora.formats import (
     acos,
+    asqp_pt,
     aste,
     brat,
     chen,
@@ -33,6 +34,7 @@ FORMATS = {
     "jsonl": jsonl,
     "opener": opener,
     "memd": memd,
+    "asqp_pt": asqp_pt,
     "label_studio": label_studio,
     "brat": brat,
     "spreadsheet": spreadsheet,
@@ -68,6 +70,8 @@ def _format_of(path: Path) -> str:
     lines = list(islice(numbered_lines(path), _LINES_TO_RECOGNISE))
     if not lines:
         raise DataError(f"{path} is empty")
+    if any(asqp_pt.recognises(line) for _, line in lines):  # Its first line is only a brace.
+        return "asqp_pt"
     # All of these are arrays, whose first line may be only the bracket.
     if label_studio.recognises(lines[0][1]):
         fitting = (

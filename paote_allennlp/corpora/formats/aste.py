@@ -26,7 +26,8 @@ def parse(line: str) -> Review:
     text, separator, triplets = line.rpartition("####")
     if not separator or re.sub(r"[\s,]", "", _TRIPLET.sub("", triplets)) != "[]":
         raise ValueError("expected text####[([aspect indices], [opinion indices], 'POS'), ...]")
-    tokens = Tokens(text.split())
+    # The Polish sets have two empty fields after the text.
+    tokens = Tokens(re.sub(r"(####\s*)+$", "", text).split())
     return tokens.review(
         [
             Pair(_span(tokens, aspect), _span(tokens, opinion), _POLARITIES[polarity])
