@@ -1,9 +1,10 @@
 // The ready model. Its heads are small, since beside so small an encoder they would be the cost.
 (import 'teacher.jsonnet') {
   default_encoder: 'runs/ready/encoder',
+  transformer+: { train_embeddings: false },
   batch_size: 32,
   epochs: 3,
-  encoder_lr: 3e-4,
+  encoder_lr: 5e-4,
   lr: 2e-3,
 
   dataset_reader+: { skips_other_languages: true, soft_labels: true },
