@@ -17,13 +17,15 @@ class Period(NamedTuple):
     """This is the period's length, as polars spells it."""
     name: Callable[[date], str]
 
+    def filled(self, days: pl.Series) -> list[date]:
+        """Gives the first day of each period that holds one of the days, in order."""
+        return days.drop_nulls().unique().dt.truncate(self.length).unique().sort().to_list()
+
     def axis(self, days: pl.Series) -> list[date]:
-        """Gives the first day of each period from the earliest of the days to the latest."""
-        starts = days.dt.truncate(self.length)
-        if starts.is_null().all():
+        """Gives those periods, and the empty ones between them."""
+        if not (starts := self.filled(days)):
             return []
-        first, last = starts.drop_nulls().sort()[[0, -1]]
-        return pl.date_range(first, last, self.length, eager=True).to_list()
+        return pl.date_range(starts[0], starts[-1], self.length, eager=True).to_list()
 
 
 DAY = Period("1d", date.isoformat)
@@ -38,7 +40,6 @@ def period_for(days: pl.Series) -> Period:
     most = min(MAX_PERIODS, max(MIN_PERIODS, days.count() // REVIEWS_PER_PERIOD))
     distinct = days.drop_nulls().unique()
     for period in (DAY, _WEEK, MONTH, _QUARTER):
-        filled = distinct.dt.truncate(period.length).n_unique()
-        if filled <= most and len(period.axis(distinct)) <= _MAX_WITH_EMPTY:
+        if len(period.filled(distinct)) <= most and len(period.axis(distinct)) <= _MAX_WITH_EMPTY:
             return period
     return _YEAR

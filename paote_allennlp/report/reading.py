@@ -10,14 +10,16 @@ import polars as pl
 
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions
+from paote_allennlp.files.inputs.containers import ending_of
 from paote_allennlp.files.inputs.folders import Stage, stage_of
 from paote_allennlp.files.inputs.options import listed
 from paote_allennlp.files.inputs.reading import REST_UNREAD, to_the_end
 from paote_allennlp.files.rows import is_error_row, kept_spelling, parse_input, parse_labelled
 from paote_allennlp.jobs.bulk import Reading
 from paote_allennlp.records import ErrorRow, Review
-from paote_allennlp.report.frames import frame_of, frame_of_records
+from paote_allennlp.report.frames import frame_of
 from paote_allennlp.report.overlaps import InputFile, remove_overlaps
+from paote_allennlp.report.stored_records import frame_of_records
 from paote_allennlp.report.stored_tables import is_table_of_pairs, records_in
 
 _ROWS_TO_COMPARE = 200
@@ -61,7 +63,7 @@ def _read(path: Path, reading: ReadOptions) -> InputFile:
     if is_table_of_pairs(path):
         stored = to_the_end(path, _stored_rows(path, reading))
         return InputFile.of(path, frame_of(stored), [], f"Read {path}: a table of pairs.")
-    if path.is_file() and not reading.named and stage_of(path) == Stage.RECORDS:
+    if path.is_file() and not reading.named and "json" in ending_of(path):
         with suppress(ValueError):  # Reading it row by row will name any fault.
             return _read_records(path, reading)
     rows = Reading([path], reading, _parse)
@@ -72,7 +74,9 @@ def _read(path: Path, reading: ReadOptions) -> InputFile:
 def _read_records(path: Path, reading: ReadOptions) -> InputFile:
     """Reads an extraction in bulk, if that gives what reading its first rows one by one does."""
     rows = Reading([path], reading, _parse)
-    first, frame = frame_of(islice(rows, _ROWS_TO_COMPARE)), frame_of_records(path)
+    if not (first := frame_of(islice(rows, _ROWS_TO_COMPARE)))["pairs"].count():
+        raise ValueError("the reviews are raw")
+    frame = frame_of_records(path, lambda row: _parse(row, ()))
     if not frame.head(_ROWS_TO_COMPARE).equals(first):
         raise ValueError("the file is not as `paote extract` writes it")
     if frame["error"].str.ends_with(REST_UNREAD).any():

@@ -4,7 +4,6 @@ Each month is tried as the point of change, by the likelihood ratio. The complai
 should have follow from its own mix of products, so one product's growing share raises no alarm.
 """
 
-from datetime import date
 from statistics import NormalDist
 from typing import Any
 
@@ -33,8 +32,8 @@ def rises(
     If nothing has changed, the chance of finding any rise is below `false_alarms`.
     """
     dated = reviews.select("review", "product", "date").drop_nulls("date")
-    period = MONTH if len(MONTH.axis(dated["date"])) >= _MIN_MONTHS else DAY
-    steps: list[date] = period.axis(dated["date"])[-_MAX_STEPS:]
+    period = MONTH if len(MONTH.filled(dated["date"])) >= _MIN_MONTHS else DAY
+    steps = period.filled(dated["date"])[-_MAX_STEPS:]
     if len(dated) < MIN_DATED or len(steps) < 2:
         return {}
     step = pl.Series(steps[1:]).search_sorted(dated["date"], "right")

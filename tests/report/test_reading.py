@@ -134,3 +134,25 @@ def test_stock_phrases_in_unrelated_files_all_count(tmp_path):
         tmp_path / "july.jsonl", [{"text": "Great."}, {"text": "Crisp screen, flimsy stand."}]
     )
     assert report_on(tmp_path)["reviews"] == 6
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"score": 1.5},
+        {"polarity": "happy"},
+        {"aspect": {"start": 4, "end": 7, "text": "cap"}},
+        {"opinion": {"start": 11, "end": 99}},
+        {"opinion": {"start": 5, "end": 5, "text": ""}},
+    ],
+)
+def test_a_fault_far_down_an_extraction_costs_only_its_row(change, tmp_path):
+    sound = review("The lid is loose.", LID)
+    faulty = sound | {"pairs": [sound["pairs"][0] | change]}
+    report = report_on(write_rows(tmp_path / "in.jsonl", [*[sound] * 300, faulty]))
+    assert (report["reviews"], report["left_out"]) == (300, {"error_rows": 1})
+
+
+def test_a_rating_under_another_name_far_down_is_read(tmp_path):
+    rows = [*[review("Fine.", rating=1)] * 300, *[review("Good.", stars=5)] * 100]
+    assert report_on(write_rows(tmp_path / "in.jsonl", rows))["rating"] == 2

@@ -29,6 +29,7 @@ def test_a_rise_gives_its_start_and_both_shares():
         for month in range(1, 13)
         for n in range(50)
     ]
+    assert report_of(numbered([*rows, said(date="2099-01-01")]))["rises"][0]["since"] == "2024-07"
     report = report_of(numbered(rows))
     rise = {"since": "2024-07", "reviews": 60, "share": 0.2, "earlier_share": 0.02}
     assert report["rises"] == [
