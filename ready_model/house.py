@@ -31,17 +31,27 @@ def wordings(name: str) -> dict[str, list[list[str]]]:
 
 def written(pattern: str = "**/*") -> list[Review]:
     """Returns the reviews that were written for the corpus, which are stored with their text."""
-    return [_review(row, row["text"]) for row in _rows(f"written/{pattern}")]
+    return _reviews(f"written/{pattern}", {})
 
 
 def labelled(pattern: str, raw: Mapping[str, Review]) -> list[Review]:
     """Returns the batches whose names match, joined to their texts among the `raw` reviews."""
-    reviews = []
-    for row in _rows(f"labels/{pattern}"):
-        if row["id"] not in raw or checksum(raw[row["id"]].text) != row["crc"]:
-            raise DataError(f"the raw reviews lack the text that {row['id']} was labelled on")
-        reviews.append(_review(row, raw[row["id"]].text))
-    return reviews
+    return _reviews(f"labels/{pattern}", raw)
+
+
+def in_language(code: str, part: str, raw: Mapping[str, Review]) -> list[Review]:
+    """Returns the `real`, `written` or `test` reviews of a language other than English."""
+    return _reviews(f"languages/{code}/{part}", raw)
+
+
+def _reviews(pattern: str, raw: Mapping[str, Review]) -> list[Review]:
+    return [_review(row, row.get("text") or _raw_text(row, raw)) for row in _rows(pattern)]
+
+
+def _raw_text(row: Mapping[str, Any], raw: Mapping[str, Review]) -> str:
+    if row["id"] not in raw or checksum(raw[row["id"]].text) != row["crc"]:
+        raise DataError(f"the raw reviews lack the text that {row['id']} was labelled on")
+    return raw[row["id"]].text
 
 
 def checksum(text: str) -> int:

@@ -40,6 +40,12 @@ def raw_reviews(data: Path) -> dict[str, Review]:
     return {row["id"]: Review(row.pop("text"), fields=row) for row in rows if row["text"]}
 
 
+def foreign_reviews(data: Path) -> dict[str, Review]:
+    """Returns the files in `data`/multilingual by id. Translations share the field `parallel`."""
+    rows = [row for path in sorted((data / "multilingual").iterdir()) for row in _rows(path)]
+    return {row["id"]: Review(row.pop("text"), fields=row) for row in rows}
+
+
 def kind_of(review: Review) -> str:
     return review.fields["id"].rpartition("-")[0]
 

@@ -1,6 +1,7 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 from paote_allennlp.records import Review
 from ready_model import encoder, house, raw, splits
 from ready_model.labelling import located_pairs, stored_rows
+from ready_model.swaps import swapped
 from tests.helpers import FIXTURES, ROOT, labelled, words_of
 
 
@@ -68,6 +70,35 @@ def test_the_stored_corpus_holds_listed_themes_and_no_text_of_others():
     themes = Counter(pair[3] for row in rows for pair in row["pairs"])
     themes.update(pair.category for review in written for pair in review.pairs)
     assert themes.keys() == house.THEMES.keys()
+
+
+def test_a_chinese_term_may_end_at_any_character():
+    (pair,) = located_pairs("屏幕很清晰。", "屏幕~清晰~+display")
+    assert (pair.aspect.start, pair.opinion.start) == (0, 3)
+
+
+def test_each_language_has_its_labels_on_the_right_texts(benchmarks):
+    texts = raw.foreign_reviews(raw.data_folder())
+    for code in ["de", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru", "zh"]:
+        real, written, test = (
+            house.in_language(code, p, texts) for p in ("real", "written", "test")
+        )
+        assert len(real + written) >= 600 and len(test) >= 150
+        assert {p.category for r in real + written + test for p in r.pairs} <= house.THEMES.keys()
+
+
+def test_each_theme_term_is_swapped_in_beside_a_plain_opinion(monkeypatch):
+    monkeypatch.setattr(house, "TERMS", {"login": ["sign-in page"]})
+    plain, telling = (
+        labelled("The lid is poor.", ("lid", "poor")),
+        labelled("Lid leaks", ("Lid", "leaks")),
+    )
+    themed = [
+        replace(plain, pairs=(replace(plain.pairs[0], category=theme),))
+        for theme in [*house.THEMES][:12]
+    ]
+    made = {(r.text, *words_of(r), r.pairs[0].category) for r in swapped([*themed, telling])}
+    assert made == {("The sign-in page is poor.", ("sign-in page", "poor"), "login")}
 
 
 def test_taking_punctuation_out_keeps_the_labels_in_place():
