@@ -3,7 +3,7 @@
   default_encoder: 'runs/ready/encoder',
   transformer+: { train_embeddings: false },
   batch_size: 32,
-  epochs: 3,
+  epochs: 4,
   encoder_lr: 5e-4,
   lr: 2e-3,
 
