@@ -50,9 +50,8 @@ def quoted(
     """Gives these reviews whole. A mark is a mention's four offsets, and then its items."""
     own = members.filter(pl.col("review").is_in(numbers.implode()))
     items = own.group_by("mention").agg("item").sort("mention")
-    mentions = tally.mentions.select("review", "score", *OFFSETS)[items["mention"]].hstack(
-        [items["item"]]
-    )
+    mentions = tally.mentions.select("review", "score", *OFFSETS)[items["mention"]]
+    mentions = mentions.with_columns(items["item"])
     marks = mentions.group_by("review").agg(
         pl.mean("score"), marks=pl.concat_list(*OFFSETS, "item")
     )

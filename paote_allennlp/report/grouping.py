@@ -21,18 +21,16 @@ _PHRASE = ("topic", "opinion", "category", "polarity", "request")
 _TEXTS_TO_TELL = 30
 _SHORT_GAP = 15
 _LONGEST_NAME = 80
+_LATER_START = pl.max_horizontal("aspect_start", "opinion_start").cast(pl.Int64)
+_GAP = (_LATER_START - pl.min_horizontal("aspect_end", "opinion_end")).fill_null(0)
 
 
 def grouped(
     mentions: pl.DataFrame, reviews: pl.DataFrame, edits: TopicEdits
 ) -> tuple[pl.DataFrame, list[str]]:
     """Adds `theme` and `problem` to the mentions, and lists the topics that name the product."""
-    gap = pl.max_horizontal("aspect_start", "opinion_start").cast(pl.Int64) - pl.min_horizontal(
-        "aspect_end", "opinion_end"
-    )
-    gap = gap.fill_null(0)
     phrases = (
-        mentions.select(*_PHRASE, gap=gap)
+        mentions.select(*_PHRASE, gap=_GAP)
         .with_row_index("mention")
         .group_by(_PHRASE, maintain_order=True)
         .agg(
@@ -47,14 +45,14 @@ def grouped(
     meaning = Meaning()
     is_foreign = phrases["category"].has_nulls() and not _is_english(reviews["text"])
     phrases = with_listed_themes(phrases, None if is_foreign else meaning)
-    apart = own_names(phrases, reviews["product"].drop_nulls().unique())
+    apart = own_names(phrases, reviews["product"])
     phrases = with_large_topics(phrases, len(reviews), apart, meaning)
     if edits.themes:
         phrases = with_own_themes(phrases, edits.themes, meaning)
-    phrases = with_problems(phrases, apart, meaning)
+    phrases = with_problems(phrases, apart, {*meaning.themes} - edits.themes.keys(), meaning)
 
     leaders = phrases[phrases["leader"].drop_nulls().unique()]
-    names = _names(mentions[leaders["closest"]].with_columns(gap=gap), reviews, apart)
+    names = _names(mentions[leaders["closest"]].with_columns(gap=_GAP), reviews, apart)
     problem = pl.col("leader").replace_strict(leaders["phrase"], names, default=None)
     labels = phrases.select("theme", problem=problem).cast(pl.Categorical)
     own_phrase = phrases.select("phrase", "mention").explode("mention").sort("mention")["phrase"]

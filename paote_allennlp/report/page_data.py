@@ -44,16 +44,15 @@ def page_data(tally: Tally) -> tuple[str, dict[str, int]]:
         "cells": cells.drop("cell").to_dict(as_series=False),
         "analyses": [inferred[name] for name in (None, *products)],
     }
+    items = items.join(_series(counts), on="item").sort("item")
     fixed = len(_packed(json.dumps(data))) + 2 * len(counts)
     characters = (MAX_BYTES - fixed) / _BYTES_PER_CHARACTER
     while True:
         held = evidence.held(wanted, characters)
         quotes = evidence.quoted(held, tally, members, cell)
         shown = members.filter(pl.col("review").is_in(held.implode()))["item"].unique()
-        listed = items.filter(pl.col("item").is_in(shown.implode())).join(
-            _series(counts), on="item"
-        )
-        parts = f'"items":{listed.sort("item").write_json()},"reviews":{quotes.write_json()}'
+        listed = items.filter(pl.col("item").is_in(shown.implode()))
+        parts = f'"items":{listed.write_json()},"reviews":{quotes.write_json()}'
         packed = _packed(f"{{{parts},{json.dumps(data)[1:]}")
         if len(packed) <= MAX_BYTES or len(held) < 2:
             break

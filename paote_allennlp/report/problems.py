@@ -14,7 +14,7 @@ from paote_allennlp.report.themes import OVERALL
 MAX_PROBLEMS_OF_A_THEME = 50
 
 _ALIKE = 0.68
-# Two groups merge if their centres are this alike: within a theme, and in two themes of the list.
+# Two groups merge if their centres are this alike: within a theme, and across two.
 _SAME, _SAME_ELSEWHERE = 0.68, 0.86
 _CANDIDATES, _PHRASES_AT_ONCE = 1200, 30_000
 _VAGUE = (
@@ -38,10 +38,12 @@ class _Group:
     size: int
 
 
-def with_problems(phrases: pl.DataFrame, apart: Collection[str], meaning: Meaning) -> pl.DataFrame:
+def with_problems(
+    phrases: pl.DataFrame, apart: Collection[str], movable: Collection[str], meaning: Meaning
+) -> pl.DataFrame:
     """Adds `leader`, the phrase that names each one's problem or request, where it has one.
 
-    Where two themes have the same problem, the smaller part moves to the theme of the larger.
+    Where two `movable` themes have the same problem, the smaller part joins the larger.
     """
     subject = pl.when(pl.col("topic").is_in([*apart])).then(pl.lit("")).otherwise("topic")
     opinion = pl.col("opinion").str.replace_all(_DEGREE, "")
@@ -54,7 +56,7 @@ def with_problems(phrases: pl.DataFrame, apart: Collection[str], meaning: Meanin
     for kind in grouped.filter(pl.col("words") != "").partition_by("request"):
         groups = (group for part in _by_theme(kind, meaning) for group in _groups(*part))
         telling = [group for group in groups if (vague @ group.centre).max() < _AS_VAGUE]
-        for group, larger in _merged(telling, meaning):
+        for group, larger in _merged(telling, movable):
             themes[group.rows], leaders[group.rows] = larger.theme, larger.leader
     return phrases.with_columns(
         theme=pl.Series(themes.tolist(), dtype=pl.String),
@@ -101,17 +103,17 @@ def _dense_places(vectors: Vectors, counts: Vectors) -> Iterator[Vectors]:
         yield centre
 
 
-def _merged(groups: list[_Group], meaning: Meaning) -> Iterator[tuple[_Group, _Group]]:
+def _merged(groups: list[_Group], movable: Collection[str]) -> Iterator[tuple[_Group, _Group]]:
     """Pairs each group with the largest that means the same, which may be itself."""
     groups = sorted(groups, key=lambda group: (-group.size, group.leader))
     centres = np.array([group.centre for group in groups])
     themes = np.array([group.theme for group in groups])
-    is_listed = np.isin(themes, meaning.themes)
+    is_movable = np.isin(themes, [*movable])
     is_kept = np.zeros(len(groups), bool)
     for number, group in enumerate(groups):
         likeness = centres[:number] @ group.centre
         same = np.flatnonzero(is_kept[:number] & (likeness >= _SAME))
-        may_move = is_listed[same] & is_listed[number] & (likeness[same] >= _SAME_ELSEWHERE)
+        may_move = is_movable[same] & is_movable[number] & (likeness[same] >= _SAME_ELSEWHERE)
         same = same[may_move | (themes[same] == group.theme)]
         is_kept[number] = not len(same)
         yield group, groups[same[0]] if len(same) else group

@@ -14,6 +14,8 @@ OVERALL = "overall"
 _ANY_PRODUCT = ("product", "item", "app", "application", "company", "purchase", "experience")
 # A topic names the product if this many of its mentions, and this share, are verdicts on the whole.
 _VERDICTS, _VERDICT_SHARE = 3, 0.2
+_PRODUCT_SHARE = 0.05
+"""In a mixed catalogue, one product's name is another one's part. So only a large one's counts."""
 # A subject that the list lacks ends up under these themes.
 _CATCH_ALLS = ("features", "design", "performance", "content", "bugs", "reliability", "ease of use")
 _LARGE_COUNT, _LARGE_SHARE = 10, 0.01
@@ -24,7 +26,7 @@ _OWN_THEMES, _LIKENESS = (3, 15), (0.65, 0.35)
 _THEME_WEIGHT = 0.7
 _PHRASES_AT_ONCE = 50_000
 
-WORDS = pl.concat_str("topic", "opinion", separator=" ")
+_WORDS = pl.concat_str("topic", "opinion", separator=" ")
 
 
 def with_listed_themes(phrases: pl.DataFrame, meaning: Meaning | None) -> pl.DataFrame:
@@ -39,9 +41,10 @@ def with_listed_themes(phrases: pl.DataFrame, meaning: Meaning | None) -> pl.Dat
     return phrases.with_columns(theme.scatter(lacking["index"], found) if found else theme)
 
 
-def own_names(phrases: pl.DataFrame, products: Collection[str]) -> list[str]:
+def own_names(phrases: pl.DataFrame, products: pl.Series) -> list[str]:
     """Finds the topics that stand for the product as a whole, such as "app" or "dress"."""
-    names = [*_ANY_PRODUCT, *map(folded, products)]
+    shares = products.value_counts(normalize=True).drop_nulls().iter_rows()
+    names = [*_ANY_PRODUCT, *(folded(name) for name, share in shares if share >= _PRODUCT_SHARE)]
     known = {spelling(part) for name in names for part in (name, name.rpartition(" ")[2])}
     verdicts = pl.col("count").filter(pl.col("theme") == OVERALL).sum()
     is_judged_whole = (verdicts >= _VERDICTS) & (verdicts >= _VERDICT_SHARE * pl.sum("count"))
@@ -97,4 +100,4 @@ def _vectors(phrases: pl.DataFrame, meaning: Meaning) -> Iterator[tuple[Vectors,
     """Yields the phrases' vectors and present themes, a part at a time."""
     for part in phrases.iter_slices(_PHRASES_AT_ONCE):
         themes = part["theme"].to_list() if "theme" in part else []
-        yield meaning.subjects(part.select(WORDS).to_series()), themes
+        yield meaning.subjects(part.select(_WORDS).to_series()), themes
