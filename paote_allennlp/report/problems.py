@@ -17,11 +17,20 @@ _ALIKE = 0.68
 # Two groups merge if their centres are this alike: within a theme, and across two.
 _SAME, _SAME_ELSEWHERE = 0.68, 0.86
 _CANDIDATES, _PHRASES_AT_ONCE = 1200, 30_000
+_BLAME = ("terrible", "bad", "poor", "sucks", "disappointed", "not good", "weird", "annoying")
+"""Such an opinion names no problem, whatever its aspect. A vague one names none by itself."""
 _VAGUE = (
-    *("terrible", "useless", "does not work", "not working", "problems", "issues", "please fix"),
-    *("needs work", "could be better", "disappointed", "not good", "not for me", "annoying"),
+    "useless",
+    "does not work",
+    "not working",
+    "problems",
+    "issues",
+    "please fix",
+    "needs work",
 )
 _AS_VAGUE = 0.88
+_UNFIT_AS_A_NAME = r"\d|\b(me|us|it|to|be)$"
+"""Such a phrase fits only one case, or is cut short."""
 _DEGREE = r"\b(a (little|bit|tad)|slightly|very|really|so|way|keeps?|kept|constantly|always)\b"
 _WISH = (
     r"\b(please|pls|plz|add|wish|would|be nice|like|love|needs?|should|could|hope|want|to|an?|the"
@@ -52,7 +61,8 @@ def with_problems(
         pl.col("theme") != OVERALL, pl.col("request") | (pl.col("polarity") == "negative")
     ).with_columns(words=pl.concat_str(subject, said, separator=" ").str.strip_chars())
     themes, leaders = phrases["theme"].to_numpy().copy(), np.full(len(phrases), -1)
-    vague = meaning.statements(_VAGUE)
+    grouped = grouped.filter(~pl.col("opinion").is_in(_mere_blame(grouped["opinion"], meaning)))
+    vague = meaning.statements(_BLAME + _VAGUE)
     for kind in grouped.filter(pl.col("words") != "").partition_by("request"):
         groups = (group for part in _by_theme(kind, meaning) for group in _groups(*part))
         telling = [group for group in groups if (vague @ group.centre).max() < _AS_VAGUE]
@@ -62,6 +72,12 @@ def with_problems(
         theme=pl.Series(themes.tolist(), dtype=pl.String),
         leader=pl.Series(leaders).replace(-1, None),
     )
+
+
+def _mere_blame(opinions: pl.Series, meaning: Meaning) -> list[str]:
+    short = opinions.filter(opinions.str.count_matches(" ") < 3).unique()
+    likeness = meaning.statements(short) @ meaning.statements(_BLAME).T
+    return short.filter(likeness.max(1) >= _AS_VAGUE).to_list()
 
 
 def _by_theme(phrases: pl.DataFrame, meaning: Meaning) -> Iterator[tuple[pl.DataFrame, Vectors]]:
@@ -84,6 +100,7 @@ def _groups(phrases: pl.DataFrame, vectors: Vectors) -> Iterator[_Group]:
     is_readable = phrases["words"].str.contains(" ") & phrases["is_close"]
     lengths = phrases["words"].str.len_chars().to_numpy()
     merits = np.log(counts) + 8 * likeness.max(1) + 1.5 * is_readable.to_numpy() - lengths / 20
+    merits -= 3 * phrases["words"].str.contains(_UNFIT_AS_A_NAME).to_numpy()
     for number, centre in enumerate(centres):
         if len(own := np.flatnonzero(nearest == number)):
             leader = rows[own[merits[own].argmax()]]

@@ -31,7 +31,7 @@ def summary(
             f"Complaints are most often about {theme}: {share(count)}.", "negative", theme
         )
     for theme, problem, count in _leader(named.filter(~pl.col("request")), "theme", "problem"):
-        text = f'The commonest single problem is "{problem}" ({theme}), in {share(count)}.'
+        text = f'The commonest problem is in {share(count)}, in words such as "{problem}".'
         yield _sentence(text, "negative", theme, problem)
     for driver in [driver for driver in drivers if driver["is_clear"]][:1]:
         low, high = driver["interval"]
@@ -49,7 +49,7 @@ def summary(
     for theme, count in _leader(mentions.filter(pl.col("polarity") == "positive"), "theme"):
         yield _sentence(f"Praise is most often for {theme}: {share(count)}.", "positive", theme)
     for theme, problem, count in _leader(named.filter("request"), "theme", "problem"):
-        text = f'The commonest request is "{problem}" ({theme}), in {share(count)}.'
+        text = f'The commonest request is in {share(count)}, in words such as "{problem}".'
         yield _sentence(text, "request", theme, problem)
 
 

@@ -22,7 +22,7 @@ _LARGE_COUNT, _LARGE_SHARE = 10, 0.01
 _LISTED = 0.6
 """A topic that is this near to a theme is on the list already."""
 # How like its examples a phrase must be. A long list of themes is meant to hold nearly everything.
-_OWN_THEMES, _LIKENESS = (3, 15), (0.65, 0.35)
+_OWN_THEMES, _LIKENESS = (3, 15), (0.65, 0.1)
 _THEME_WEIGHT = 0.7
 _PHRASES_AT_ONCE = 50_000
 

@@ -35,7 +35,7 @@ def shop():
                 yield review(text, LOGIN, product="App", rating=1, date=date)
             else:
                 yield said(product="App", rating=4, date=date)
-    yield review(f"{HOSTILE} is odd", fault(HOSTILE, "odd", HOSTILE), product=HOSTILE)
+    yield review(f"{HOSTILE} is loose", fault(HOSTILE, "loose", HOSTILE), product=HOSTILE)
 
 
 def assert_each_quote_once(pdf):

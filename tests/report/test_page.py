@@ -26,7 +26,7 @@ def test_the_page_answers_the_five_questions(show, page):
     show([*numbered(shop()), wish, {"line": 9, "error": "not valid JSON"}], "--title", HOSTILE)
     expect(page.locator("h1")).to_have_text(HOSTILE)
     expect(page.locator(".note").first).to_contain_text("are not counted: 1")
-    expect(page.locator("#problems strong")).to_have_text(["cannot log in", f"{HOSTILE} is odd"])
+    expect(page.locator("#problems strong")).to_have_text(["cannot log in", f"{HOSTILE} is loose"])
     expect(page.locator("#praise .count")).to_have_text(["220 49.8%"])
     expect(page.locator("#requests strong")).to_have_text(["please add a timer"])
     expect(page.locator("#drivers tbody td").nth(1)).to_have_text("3.03.0 to 3.0")

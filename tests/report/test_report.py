@@ -178,6 +178,6 @@ def test_the_summary_is_made_from_the_figures():
     rows = [said(LID)] * 3 + [said(("price", "fair", "positive", "price"))] * 2 + [said()] * 5
     assert [sentence["text"] for sentence in report_of(rows)["summary"]] == [
         "Complaints are most often about design: 3 of 10 reviews (30%).",
-        'The commonest single problem is "lid loose" (design), in 3 of 10 reviews (30%).',
+        'The commonest problem is in 3 of 10 reviews (30%), in words such as "lid loose".',
         "Praise is most often for price: 2 of 10 reviews (20%).",
     ]

@@ -71,6 +71,11 @@ def test_opposites_stay_apart(placed, aspect, one, other, theme):
     assert len({*placed("problem", fault(aspect, one, theme), fault(aspect, other, theme))}) == 2
 
 
+def test_mere_blame_is_no_problem_but_a_named_failure_is(placed):
+    pairs = fault("support", "awful", "support"), fault("heating", "not working", "temperature")
+    assert placed("problem", *pairs) == [None, "heating not working"]
+
+
 def test_the_products_own_name_is_no_problem_and_no_theme():
     rows = [said(("gizmo", "great", "positive", "overall"))] * 6
     rows += [said(fault("gizmo", "crashes", "crashes"))] * 2 + [
