@@ -67,7 +67,8 @@ def _sentence(
 
 
 def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.1 or not share else f"{share:.1%}"
+    digits = 0 if share >= 0.1 or not share else 1
+    return f"{share + 1e-9:.{digits}%}"  # A half is rounded up, as it is on the page.
 
 
 def _spelled(since: str) -> str:

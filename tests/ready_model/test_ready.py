@@ -63,7 +63,7 @@ def test_each_case_alone_and_in_a_batch(ready):
     assert [ready.extract([text])[0] for text in CASES] == together
 
 
-@pytest.mark.xfail(strict=True, reason="the model takes a plain arrival for praise; see its card")
+@pytest.mark.xfail(strict=True, reason="the model makes a pair of a plain arrival; see its card")
 def test_a_plain_arrival_has_no_pair(ready):
     assert ready.extract("It arrived on Tuesday in a brown box.")[0].pairs == ()
 
