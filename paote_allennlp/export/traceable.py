@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 def make_traceable(model: nn.Module) -> None:
     """Changes the parts in place. Their weights keep their names."""
     for part in model.modules():
-        if type(part) is PytorchSeq2SeqWrapper and isinstance(part._module, nn.RNNBase):
+        if isinstance(part, PytorchSeq2SeqWrapper) and isinstance(part._module, nn.RNNBase):
             part.__class__ = _Recurrent
         elif type(part) is nn.MultiheadAttention and part.in_proj_weight is not None:
             part.__class__ = _Attention
