@@ -121,6 +121,12 @@ class Review:
     is_one_sentence: bool = field(default=False, compare=False, repr=False)
     sections: tuple[Section, ...] = field(default=(), compare=False, repr=False)
 
+    def with_pairs(self, pairs: Iterable[Pair]) -> "Review":
+        """Returns the review with these pairs, and with their terms as its only terms."""
+        unique = tuple(dict.fromkeys(pairs))
+        aspects, opinions = distinct(p.aspect for p in unique), distinct(p.opinion for p in unique)
+        return replace(self, aspects=aspects, opinions=opinions, pairs=unique)
+
     def with_polarity_of(self, sections: Iterable[Section]) -> "Review":
         """Gives each pair the polarity of the section that it stands in."""
         review = self

@@ -4,7 +4,6 @@ import json
 import tomllib
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from more_itertools import map_reduce
 
 from paote_allennlp.errors import DataError
 from paote_allennlp.files.text_files import numbered_lines
-from paote_allennlp.records import Pair, Review, Span, distinct
+from paote_allennlp.records import Pair, Review, Span
 
 CORPUS = Path(__file__).with_name("corpus")
 THEMES: dict[str, str] = {
@@ -58,13 +57,6 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-def with_pairs(review: Review, pairs: Iterable[Pair]) -> Review:
-    """Returns the review with these pairs, and with their terms as its only terms."""
-    unique = tuple(dict.fromkeys(pairs))
-    aspects, opinions = distinct(p.aspect for p in unique), distinct(p.opinion for p in unique)
-    return replace(review, aspects=aspects, opinions=opinions, pairs=unique)
-
-
 def _rows(pattern: str) -> Iterable[dict[str, Any]]:
     paths = sorted(CORPUS.glob(f"{pattern}.jsonl"))
     return (json.loads(line) for path in paths for _, line in numbered_lines(path))
@@ -81,4 +73,4 @@ def _review(row: Mapping[str, Any], text: str) -> Review:
         )
         for aspect, opinion, polarity, theme, *request in row["pairs"]
     )
-    return with_pairs(Review(text, fields={"id": row["id"]}), pairs)
+    return Review(text, fields={"id": row["id"]}).with_pairs(pairs)

@@ -76,7 +76,7 @@ def first_labels(path: Path) -> list[Review]:
         is_listed = theme in house.THEMES and theme not in _SINCE_DIVIDED
         return replace(pair, category=theme if is_listed else None)
 
-    return [house.with_pairs(r, map(renamed, r.pairs or ())) for r in datasets.load(str(path))]
+    return [r.with_pairs(map(renamed, r.pairs or ())) for r in datasets.load(str(path))]
 
 
 def partly_unpunctuated(reviews: Sequence[Review]) -> list[Review]:
@@ -95,7 +95,7 @@ def unpunctuated(review: Review) -> Review:
     pairs = (
         replace(p, aspect=moved(p.aspect), opinion=moved(p.opinion)) for p in review.pairs or ()
     )
-    return house.with_pairs(replace(review, text=text), pairs)
+    return replace(review, text=text).with_pairs(pairs)
 
 
 def _balanced(reviews: Iterable[Review]) -> Iterable[Review]:

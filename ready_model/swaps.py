@@ -61,4 +61,4 @@ def _with_aspect(sentence: Review, term: str, theme: str) -> Review:
         opinion=Span.of(text, opinion.start + shift, opinion.end + shift),
         category=theme,
     )
-    return house.with_pairs(replace(sentence, text=text), [changed])
+    return replace(sentence, text=text).with_pairs([changed])

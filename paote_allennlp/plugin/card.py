@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from allennlp.models import archival
-
 from paote_allennlp.corpora.catalogue import BENCHMARKS
 from paote_allennlp.extraction.hub import CARD_MARK
 from paote_allennlp.extraction.labels import HEADS
-from paote_allennlp.extraction.manifest import TRAINING, is_export
+from paote_allennlp.extraction.manifest import is_export
 from paote_allennlp.plugin.encoder_files import stored_path
-from paote_allennlp.plugin.training.fine_tuning import TYPE
+from paote_allennlp.plugin.training.fine_tuning import TYPE, training_files
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _CARD = """---
@@ -42,7 +40,7 @@ def card_of(model: Path) -> str:
 
     An archive's dev scores are taken from the run's folder, if it is still there.
     """
-    with archival.extracted_archive(model / TRAINING if is_export(model) else model) as unpacked:
+    with training_files(model) as unpacked:
         config = json.loads(Path(unpacked, "config.json").read_bytes())
         base = stored_path(TYPE, str(unpacked))
         parts = json.loads(base.read_bytes()) if base.exists() else config

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 import polars as pl
 
 from paote_allennlp.report import drivers, rises
+from paote_allennlp.report.periods import first_day
 from paote_allennlp.report.summary import summary
 from paote_allennlp.report.tally import IS_COMPLAINT, MAX_PRODUCTS, Tally
 from paote_allennlp.report.themes import OVERALL
@@ -57,8 +57,7 @@ def _leading(
     complaints: pl.DataFrame, reviews: pl.DataFrame, theme: str, rise: Analysis
 ) -> str | None:
     """Gives a theme's commonest problem since it rose."""
-    since = date.fromisoformat(f"{rise['since']}-01"[:10])
-    recent = reviews.filter(pl.col("date") >= since).select("review")
+    recent = reviews.filter(pl.col("date") >= first_day(rise["since"])).select("review")
     own = complaints.filter(pl.col("theme") == theme, ~pl.col("request")).join(recent, on="review")
     return own["problem"].drop_nulls().cast(pl.String).mode().sort().first()  # type: ignore[return-value]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from paote_allennlp.report.frames import OFFSETS
+from paote_allennlp.files.pair_tables import OFFSET_COLUMNS
 from paote_allennlp.report.tally import Tally
 from paote_allennlp.text.cleaning import clean
 
@@ -50,10 +50,10 @@ def quoted(
     """Gives these reviews whole. A mark is a mention's four offsets, and then its items."""
     own = members.filter(pl.col("review").is_in(numbers.implode()))
     items = own.group_by("mention").agg("item").sort("mention")
-    mentions = tally.mentions.select("review", "score", *OFFSETS)[items["mention"]]
+    mentions = tally.mentions.select("review", "score", *OFFSET_COLUMNS)[items["mention"]]
     mentions = mentions.with_columns(items["item"])
     marks = mentions.group_by("review").agg(
-        pl.mean("score"), marks=pl.concat_list(*OFFSETS, "item")
+        pl.mean("score"), marks=pl.concat_list(*OFFSET_COLUMNS, "item")
     )
     facts = tally.reviews.select("review", "text", "date").with_columns(cell)[numbers]
     quotes = facts.join(marks, on="review", how="left").with_columns(pl.col("marks").fill_null([]))
@@ -67,7 +67,7 @@ def quoted(
 
 def _without_markup(quote: dict[str, Any]) -> dict[str, Any]:
     text, starts, _ = clean(quote["text"])
-    places = len(OFFSETS)
+    places = len(OFFSET_COLUMNS)
     marks = [
         [offset and bisect_left(starts, offset) for offset in mark[:places]] + mark[places:]
         for mark in quote["marks"]

@@ -84,7 +84,7 @@ def _figures(reviews: pl.DataFrame, mentions: pl.DataFrame) -> dict[int, Figures
     members = _lookup(commonest(mentions, ["part", "topic"], "aspect", _LISTED_WORDINGS))
     for part, topic in _subjects(mentions, "topic"):
         name = topic["name"]
-        details = {"topic": name, "members": [*filter(None, members[part, name])], "rise": None}
+        details = {"topic": name, "members": [*filter(None, members[part, name])]}
         views[part]["topics"].append(topic | details)
     for part, is_request, problem in _problems(mentions):
         share = round(problem["reviews"] / views[part]["reviews"], 4)

@@ -1,4 +1,4 @@
-"""Holds reviews as the rows of a table, which takes a tenth of the memory of their records."""
+"""Holds reviews as the rows of a table, which takes less memory than their records."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 import polars as pl
 from more_itertools import chunked
 
+from paote_allennlp.files.columns import FIELD_NAMES
+from paote_allennlp.files.pair_tables import OFFSET_COLUMNS
 from paote_allennlp.records import POLARITIES, SKIPPED, ErrorRow, Pair, Review
 
-FIELDS = ("id", "product", "rating", "date")
+FIELDS = tuple(FIELD_NAMES)
 SIDES = ("aspect", "opinion")
-OFFSETS = tuple(f"{side}_{edge}" for side in SIDES for edge in ("start", "end"))
 
 LABELS: dict[str, Any] = {
     "polarity": pl.Enum(POLARITIES),
@@ -18,7 +19,7 @@ LABELS: dict[str, Any] = {
     "request": pl.Boolean,
     "score": pl.Float32,
 }
-PAIRS = pl.List(pl.Struct(dict.fromkeys(OFFSETS, pl.UInt32) | LABELS))
+PAIRS = pl.List(pl.Struct(dict.fromkeys(OFFSET_COLUMNS, pl.UInt32) | LABELS))
 STRINGS = dict.fromkeys(("text", *FIELDS, SKIPPED, "error"), pl.String)
 _ROWS_AT_ONCE = 10_000
 
@@ -48,7 +49,11 @@ def _pair(pair: Pair) -> dict[str, Any]:
     spans = pair.aspect, pair.opinion
     edges = (span and getattr(span, edge) for span in spans for edge in ("start", "end"))
     labels = {name: getattr(pair, name) for name in LABELS}
-    return dict(zip(OFFSETS, edges, strict=True)) | labels | {"category": _string(pair.category)}
+    return (
+        dict(zip(OFFSET_COLUMNS, edges, strict=True))
+        | labels
+        | {"category": _string(pair.category)}
+    )
 
 
 def _string(value: Any) -> str | None:

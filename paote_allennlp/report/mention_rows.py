@@ -5,8 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from paote_allennlp.files.pair_tables import CONTEXT, FORMULA
-from paote_allennlp.report.frames import FIELDS, OFFSETS, SIDES, term
+from paote_allennlp.files.pair_tables import CONTEXT, FORMULA, OFFSET_COLUMNS
+from paote_allennlp.report.frames import FIELDS, SIDES, term
 from paote_allennlp.report.mentions import END, START
 from paote_allennlp.report.tally import Tally
 
@@ -27,7 +27,7 @@ def mention_rows(tally: Tally) -> Iterator[pl.DataFrame]:
             "request",
             *(term(side).alias(side) for side in SIDES),
             pl.col("score").cast(pl.Float64).round(4),
-            *OFFSETS,
+            *OFFSET_COLUMNS,
             context=pl.col("text").str.slice(first, END.fill_null(0) + CONTEXT - first),
         )
 

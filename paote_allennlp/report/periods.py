@@ -35,6 +35,11 @@ _WEEK = Period("1w", lambda day: f"{day:%G-W%V}")
 _QUARTER = Period("1q", lambda day: f"{day.year}-Q{(day.month + 2) // 3}")
 
 
+def first_day(name: str) -> date:
+    """Gives the day on which a named day or month begins."""
+    return date.fromisoformat(f"{name}-01"[:10])
+
+
 def period_for(days: pl.Series) -> Period:
     """Chooses the shortest period, from a day to a year, of which there are few enough."""
     most = min(MAX_PERIODS, max(MIN_PERIODS, days.count() // REVIEWS_PER_PERIOD))

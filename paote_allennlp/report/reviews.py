@@ -64,11 +64,11 @@ def _is_repeated(rows: pl.DataFrame) -> pl.Series:
     has_id = pl.col("id").is_not_null()
     key = pl.struct("text", "id", "product", pl.when(~has_id).then(pl.struct("date", "rating")))
     is_stock = ~has_id & (pl.col("text").str.len_chars() < STOCK_LENGTH)
-    keyed = rows.select("product", has_id, key=key.hash(), is_stock=is_stock).with_columns(
+    keyed = rows.select("product", has_id=has_id, key=key.hash(), is_stock=is_stock).with_columns(
         copy=pl.int_range(pl.len()).over("key"), copies=pl.len().over("key")
     )
     is_first = pl.col("copy") == 0
-    longer = pl.when(is_first & ~pl.col("is_stock") & ~pl.col("id")).then("copies")
+    longer = pl.when(is_first & ~pl.col("is_stock") & ~pl.col("has_id")).then("copies")
     median = pl.when(longer.count() >= _REVIEWS_TO_TELL).then(longer.quantile(0.5, "lower"))
     usual = median.over("product").cast(pl.Int64).fill_null(1)
     is_repeated = pl.when("is_stock").then(pl.col("copy") % usual > 0).otherwise(~is_first)

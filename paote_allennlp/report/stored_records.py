@@ -7,13 +7,13 @@ from typing import Any
 import polars as pl
 
 from paote_allennlp.files import json_text
+from paote_allennlp.files.pair_tables import OFFSET_COLUMNS
 from paote_allennlp.files.rows import MAX_TEXT_LENGTH
 from paote_allennlp.files.text_files import opened
 from paote_allennlp.records import Review
 from paote_allennlp.report.frames import (
     FIELDS,
     LABELS,
-    OFFSETS,
     PAIRS,
     SIDES,
     STRINGS,
@@ -53,7 +53,7 @@ def _frame(block: bytes, parse: Callable[[Any], Review]) -> pl.DataFrame:
     )
     if not _is_whole(rows):
         raise ValueError("a record is not whole")
-    kept = pl.struct(pl.element().struct.field(name) for name in (*OFFSETS, *LABELS))
+    kept = pl.struct(pl.element().struct.field(name) for name in (*OFFSET_COLUMNS, *LABELS))
     rows = tidied(rows.with_columns(pl.col("pairs").list.eval(kept).cast(PAIRS)))
 
     # A field that seems to be missing may have another name, so each sort of row is tried.

@@ -1,11 +1,11 @@
 """Puts a report's leading figures into a few plain sentences."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any
 
 import polars as pl
 
+from paote_allennlp.report.periods import first_day
 from paote_allennlp.report.tally import IS_COMPLAINT, Tally
 from paote_allennlp.report.themes import OVERALL
 
@@ -72,5 +72,5 @@ def _percent(share: float) -> str:
 
 
 def _spelled(since: str) -> str:
-    day = date.fromisoformat(f"{since}-01"[:10])
+    day = first_day(since)
     return f"{day.day} {day:%B %Y}" if since == day.isoformat() else f"{day:%B %Y}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from paote_allennlp.files.json_text import expecting, loads
 from paote_allennlp.files.text_files import opened
-from paote_allennlp.records import Pair, Review, Span, distinct, polarity_named
+from paote_allennlp.records import Pair, Review, Span, polarity_named
 
 
 def recognises(line: str) -> bool:
@@ -20,12 +20,8 @@ def read(path: Path) -> Iterator[Review]:
     for name, review in reviews:
         with expecting(f"{path}, review {name}", "an ASQP-PT review"):
             text = review["text"]
-            pairs = tuple(dict.fromkeys(_pair(text, quad) for quad in review["annotations"]))
-            aspects, opinions = (
-                distinct(p.aspect for p in pairs),
-                distinct(p.opinion for p in pairs),
-            )
-            yield Review(text, aspects, opinions, pairs, fields={"id": name})
+            pairs = (_pair(text, quad) for quad in review["annotations"])
+            yield Review(text, fields={"id": name}).with_pairs(pairs)
 
 
 def _pair(text: str, quad: dict[str, Any]) -> Pair:

@@ -57,13 +57,13 @@ def _model_path(archive: str) -> Path:
     return path
 
 
-def _training_files(model: Path) -> AbstractContextManager[str]:
+def training_files(model: Path) -> AbstractContextManager[str]:
     """Opens the checked folder that holds a model's config, vocabulary and encoder files."""
     return archival.extracted_archive(model / TRAINING if is_export(model) else model)
 
 
 def _take_from(model: Path, run: Path, stored: Path) -> None:
-    with _training_files(model) as folder:
+    with training_files(model) as folder:
         settings = {}
         if is_export(model):
             torch.save(read_state(model), run / _START)
@@ -122,7 +122,7 @@ class FineTunedVocabulary(Vocabulary):
 
     @classmethod
     def from_base(cls, instances: Iterable[Instance], archive: str) -> Vocabulary:
-        with _training_files(_model_path(archive)) as folder, _vocabulary_in(folder) as stored:
+        with training_files(_model_path(archive)) as folder, _vocabulary_in(folder) as stored:
             return Vocabulary.from_files_and_instances(instances, stored)
 
 
