@@ -15,7 +15,7 @@ from paote_allennlp.files.saving import atomic
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
 from paote_allennlp.records import Pair, Review, Span
 from ready_model.house import CORPUS, THEMES, checksum
-from ready_model.raw import data_folder, raw_reviews
+from ready_model.raw import data_folder, foreign_reviews, raw_reviews
 
 _MAX_WORDS = 8
 _POLARITIES = {"+": "positive", "-": "negative", "=": "neutral", "?": "negative"}
@@ -96,13 +96,23 @@ def _stored(pair: Pair) -> list[object]:
     return [*sides, pair.polarity, pair.category, *[True] * pair.request]
 
 
+def store(batch: Path) -> None:
+    """A batch whose name begins with a language's code, as `de_written_01` does, joins its own."""
+    code, _, name = batch.stem.partition("_")
+    if (language := CORPUS / "languages" / code).is_dir():
+        rows = [*stored_rows(batch, foreign_reviews(data_folder()))]
+        target = language / f"{name}.jsonl"
+    else:
+        rows = [*stored_rows(batch, raw_reviews(data_folder()))]
+        folder = "written" if any("text" in row for row in rows) else "labels"
+        target = CORPUS / folder / f"{batch.stem}.jsonl"
+    lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in rows)
+    with atomic(target) as draft:
+        draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("batch", type=Path)
-    path = parser.parse_args().batch
     with plain_errors():
-        rows = [*stored_rows(path, raw_reviews(data_folder()))]
-        folder = "written" if any("text" in row for row in rows) else "labels"
-        lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in rows)
-        with atomic(CORPUS / folder / f"{path.stem}.jsonl") as draft:
-            draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        store(parser.parse_args().batch)
