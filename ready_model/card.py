@@ -14,10 +14,10 @@ from ready_model import house
 from ready_model.raw import UNSEEN_KINDS, UNSEEN_SETS, data_folder, raw_reviews
 from ready_model.scoring import scores
 from ready_model.splits import unpunctuated
+from ready_model.stages import WORD_COUNTS
 
 Table = dict[str, dict[str, float]]
 
-WORD_COUNTS = "words.json"
 _TEMPLATE = Path(__file__).with_name("card_template.md")
 _COMPLAINTS = ("complaints_heard", "complaints_true", "overlap", "triplet", "opinion_words")
 

@@ -9,9 +9,10 @@ from paote_allennlp import Extractor
 from paote_allennlp.corpora.formats import jsonl
 from paote_allennlp.files.saving import atomic_folder
 from paote_allennlp.recipes.training import train
-from ready_model.build import CONFIGS, KERNELS, RUN
+from ready_model.build import BUILD
 from ready_model.raw import data_folder
 from ready_model.scoring import scores
+from ready_model.stages import KERNELS
 from ready_model.splits import splits
 
 _SIZES = (1_000, 3_000, 9_000)
@@ -22,12 +23,12 @@ if __name__ == "__main__":
     labelled = [*parts.train, *parts.later]
     random.Random(1).shuffle(labelled)
     for size in _SIZES:
-        data = RUN / f"curve_{size}"
+        data = BUILD.run / f"curve_{size}"
         if not data.exists():
             with atomic_folder(data) as draft:
                 jsonl.write(draft / "train.jsonl", labelled[:size])
                 jsonl.write(draft / "dev.jsonl", parts.dev)
         variables = {"PAOTE_DATASET": str(data), **KERNELS}
-        archive = train(CONFIGS / "student.jsonnet", data / "run", variables)
+        archive = train(BUILD.configs / "student.jsonnet", data / "run", variables)
         figures = scores(Extractor.load(archive), parts.dev)
         print(f"| {size:,} |", *(f"{figures[name]:.1f} |" for name in _MEASURES), flush=True)

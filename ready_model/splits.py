@@ -14,13 +14,14 @@ from paote_allennlp.records import Pair, Review, Span
 from paote_allennlp.text.segmenter import Segmenter
 from ready_model import house
 from ready_model.raw import UNSEEN_KINDS, UNSEEN_SETS, kind_of, raw_reviews
+from ready_model.swaps import swapped
 
 _BATCHES = ("balanced", "unsure", "further")
 _DEV_BATCHES = "balanced_1[01]"
 _WORDS_OF_A_KIND = 220_000
 """The most that the teacher reads of one kind, so that no kind crowds out the others."""
 _UNPUNCTUATED_SHARE = 0.12
-_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?\r\n", " "))
+_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?\r\n\u3001\u3002\uff01\uff0c\uff1f", " "))
 
 # The first 1,910 reviews were labelled before the themes were listed.
 _RENAMED = {
@@ -39,6 +40,8 @@ class Splits(NamedTuple):
     train: list[Review]
     later: list[Review]
     """Labels for the student alone, since each word costs the teacher ten times as much."""
+    made: list[Review]
+    """Sentences that a program made from the labels."""
     dev: list[Review]
     unlabelled: list[Review]
 
@@ -60,9 +63,11 @@ def splits(data: Path) -> Splits:
 
     tested = held_out_keys(UNSEEN_SETS, segmenter) | sentence_keys(tests, segmenter)
     held_out = tested | sentence_keys(dev, segmenter)
+    train = kept([*train, *house.written("*")], held_out)
     return Splits(
-        kept([*train, *house.written("*")], held_out),
+        train,
         kept(later, held_out),
+        [*swapped(train)],
         kept(dev, tested),
         kept(_balanced(r for key, r in unlabelled.items() if key not in used), held_out),
     )

@@ -67,7 +67,7 @@ class _Backend:
         self._pieces = WordPieces(folder / TOKENIZER, manifest.unknown_id)
         self._session("find")
         self.splitter = Splitter(
-            Segmenter(manifest.language),
+            Segmenter(manifest.language, self._pieces.ends),
             lambda w: len(self._pieces.of(w)),
             manifest.max_pieces,
             manifest.skips_other_languages,

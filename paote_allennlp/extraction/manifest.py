@@ -21,6 +21,8 @@ ARCHIVE = "model.tar.gz"
 ARCHIVE_WEIGHTS = "weights.th"
 READY = Path(__file__).parents[1] / "ready"
 """This English model comes with the package."""
+READY_MULTILINGUAL = READY.with_name("ready_multilingual")
+"""So does this one, which reads the reviews that are in ten other languages."""
 
 ChainLists = tuple[list[float], list[list[float]], list[float]]
 

@@ -1,6 +1,7 @@
 """Takes markup and invisible characters out of a text, and remembers where the rest stood."""
 
 import html
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,6 +30,8 @@ _NOISE = regex.compile(
     r"|(?P<typographic>[\u2018\u2019\u00b4\u201c\u201d\u2026])",
     regex.VERSION1,
 )
+_ASCII_NOISE = re.compile(r"[<&\[\x00-\x1f\x7f]")
+"""In ASCII, all noise begins with one of these. Most reviews have none."""
 _PLAIN = str.maketrans(
     {"\u2018": "'", "\u2019": "'", "\u00b4": "'", "\u201c": '"', "\u201d": '"', "\u2026": "..."}
 )
@@ -42,6 +45,8 @@ class CleanText(NamedTuple):
 
 
 def clean(original: str) -> CleanText:
+    if original.isascii() and not _ASCII_NOISE.search(original):
+        return CleanText(original, range(len(original)), range(1, len(original) + 1))
     parts: list[str] = []
     starts: list[int] = []
     ends: list[int] = []

@@ -36,6 +36,11 @@ class WordPieces:
             bounds.append(len(ids))
         return ids + self._closing, bounds
 
+    def ends(self, run: str) -> list[int]:
+        """Tells where each piece ends in a run of text that has no spaces."""
+        offsets = self._tokenizer.encode(" " + run, add_special_tokens=False).offsets
+        return [end - 1 for _, end in offsets if end]
+
     def save(self, tokenizer_file: Path) -> None:
         self._tokenizer.save(str(tokenizer_file), pretty=False)
 

@@ -1,30 +1,24 @@
-"""Finds sentences and words by spaCy's rules, and locates them in the user's own text."""
+"""Finds sentences and words, and locates them in the user's own text."""
 
 import re
+import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from paote_allennlp.records import Review, Tokens
+from paote_allennlp.records import Range, Review, Tokens
 from paote_allennlp.text.breaks import LINE_END, sentence_ends
 from paote_allennlp.text.cleaning import BREAK, clean
+from paote_allennlp.text.english_words import RULES, english_words
+from paote_allennlp.text.multilingual_words import MULTILINGUAL, PLAIN_STOPS, Cutter, multilingual_words
+from paote_allennlp.text.spacy_words import SpacyWords
 
 MAX_FORM_LENGTH = 64
 
-_ABBREVIATIONS = (
-    "oz. fl. lb. lbs. ft. qt. gal. pt. sq. cu. hr. hrs. min. mins. approx. incl. esp. vs. "
-    "mr. mrs. ms. dr. st. jr."
-)
-_INFIXES = (
-    r"\.{2,}|--+|[\u2013\u2014]",
-    r'[;!?()\[\]{}<>"*|~=/]',
-    r"(?<=\D)[,:]|[,:](?=\D)",
-    # A full stop with its space missing, unless it belongs to a domain or a number.
-    r"(?<=[^\W\d]{2})\.(?!(?:com|org|net|co|io|edu|gov)\b)(?=\w)|(?<=\d)\.(?=[^\W\d]{2})",
-    r"[\u2190-\u2bff\U0001f000-\U0001faff]",
-)
-# spaCy's time grows with the square of a run without spaces, so a long run ends a passage.
+_STOPS = frozenset(RULES["stops"])
+# A tokenizer's time grows with the square of a run without spaces, so a long run ends a passage.
 _PASSAGE_END = re.compile(rf"{BREAK}|\S{{200}}\w*|\Z")
 # spaCy holds Python's lock for a whole passage, so a long one ends at a sure full stop.
 _LONG_PASSAGE = re.compile(r".{10000}.*?(?:\w{7}[.!?] (?=\w)|\Z)", re.DOTALL)
@@ -42,17 +36,16 @@ class Word(NamedTuple):
 class Segmenter:
     """Splits reviews as the benchmarks are split: `built-in` is one word, `isn't` is two."""
 
-    def __init__(self, language: str = "en") -> None:
-        import spacy  # Here, so that commands which read no text need not wait for it.
-
+    def __init__(self, language: str = "en", cut: Cutter | None = None) -> None:
         self.language = language
-        nlp = spacy.blank(language)
-        self._tokenizer = nlp.tokenizer
-        self._sentencizer = nlp.add_pipe("sentencizer")
-        if isinstance(self._tokenizer, spacy.tokenizer.Tokenizer):
-            _adapt_to_reviews(nlp)
+        own: dict[str, Callable[[str], list[Range]]] = {
+            "en": english_words,
+            MULTILINGUAL: partial(multilingual_words, cut=cut),
+        }
+        self._words = own.get(language) or SpacyWords(language)
 
     def __reduce__(self) -> tuple[type["Segmenter"], tuple[str]]:
+        """A copy serves to count sentences, which do not depend on `cut`."""
         return Segmenter, (self.language,)
 
     def sentences(self, review: Review) -> list[list[Word]]:
@@ -65,39 +58,35 @@ class Segmenter:
             starts = [words[0].start for words in self._split(review.text) if words][1:]
             runs = groupby(_given(review.tokens), lambda word: bisect_right(starts, word.start))
             found = [[*words] for _, words in runs]
-        return [_tidy(words) for words in found if words]
+        return [_tidy(words, self.language) for words in found if words]
 
     def _split(self, original: str) -> Iterator[list[Word]]:
         text, starts, ends = clean(original)
         if self.language == "en" and (translation := _TRANSLATION.search(text)):
             part = slice(*translation.span(1))
             text, starts, ends = text[part], starts[part], ends[part]
+        if self.language == MULTILINGUAL:
+            text = text.translate(PLAIN_STOPS)
         # Splitting the lower-cased text makes words and full stops the same in any letter case.
         lowered = text.replace("\u0130", "i").replace(LINE_END, " ").lower()
         for offset, end in _passages(text):
-            passage = lowered[offset:end]
-            for sentence in self._sentencizer(self._tokenizer(passage)).sents:
-                places = [
-                    (offset + token.idx, offset + token.idx + len(token))
-                    for token in sentence
-                    if not token.is_space
-                ]
-                yield [Word(text[a:b], starts[a], ends[b - 1]) for a, b in places]
+            words: list[Word] = []
+            has_stopped = False
+            for a, b in self._words(lowered[offset:end]):
+                form = text[(a := a + offset) : (b := b + offset)]
+                # A sentence runs on through the punctuation that follows its stop.
+                if form in _STOPS:
+                    has_stopped = True
+                elif has_stopped and not _is_punctuation(form):
+                    yield words
+                    words, has_stopped = [], False
+                if not form.isspace():
+                    words.append(Word(form, starts[a], ends[b - 1]))
+            yield words
 
 
-def _adapt_to_reviews(nlp: Any) -> None:
-    from spacy.util import compile_prefix_regex, compile_suffix_regex
-
-    tokenizer, defaults = nlp.tokenizer, nlp.Defaults
-    rules, tokenizer.rules = dict(tokenizer.rules), {}  # Or each change below would reload them.
-    if nlp.lang == "en":
-        rules |= {word: [{"ORTH": word}] for word in _ABBREVIATIONS.split()}
-    # A hyphen that touches one word only is a bullet or a dash: "-Food- good".
-    tokenizer.prefix_search = compile_prefix_regex([*defaults.prefixes, r"-(?=[^\W\d])"]).search
-    tokenizer.suffix_search = compile_suffix_regex([*defaults.suffixes, r"(?<=[^\W\d])-"]).search
-    tokenizer.infix_finditer = re.compile("|".join(_INFIXES)).finditer
-    tokenizer.url_match = re.compile(r"https?://|www\.").match
-    tokenizer.rules = rules
+def _is_punctuation(form: str) -> bool:
+    return all(unicodedata.category(character)[0] == "P" for character in form)
 
 
 def _passages(text: str) -> Iterator[tuple[int, int]]:
@@ -113,12 +102,14 @@ def _given(tokens: tuple[str, ...]) -> list[Word]:
     return [word for word in words if word.form]
 
 
-def _tidy(words: list[Word]) -> list[Word]:
+def _tidy(words: list[Word], language: str) -> list[Word]:
     """Lowers shouted words and capitalises the first, for the sake of encoders that read case."""
     forms = [word.form[:MAX_FORM_LENGTH] for word in words]
     shouted = "".join(forms).isupper()
     forms = [f.lower() if f.isupper() and (shouted or len(f) > 3) else f for f in forms]
-    forms = ["I" if form == "i" else form for form in forms]
+    if language != MULTILINGUAL:
+        forms = ["I" if form == "i" else form for form in forms]
     if forms[0].islower():
         forms[0] = forms[0].capitalize()
-    return [Word(form, word.start, word.end) for form, word in zip(forms, words, strict=True)]
+    both = zip(forms, words, strict=True)
+    return [word if form == word.form else word._replace(form=form) for form, word in both]

@@ -50,7 +50,8 @@ class ReviewReader(DatasetReader):
             labels that it cannot reach.
         dev_share: The share of the training split that is held out, where a dataset has no dev
             split.
-        language: The spaCy code of the language whose rules split words and sentences.
+        language: The spaCy code of the language whose rules split words and sentences, or `mul` for
+            one rule that serves many languages.
         skips_other_languages: Whether prediction passes over a review that is not in `language`.
         convention: The dataset whose idea of a term the model follows. In a pool, each member has
             its own.
@@ -93,7 +94,7 @@ class ReviewReader(DatasetReader):
             if isinstance(indexer, TransformerWordsIndexer)
         ]
         self.splitter = Splitter(
-            Segmenter(language),
+            Segmenter(language, self._pieces[0].ends if self._pieces else None),
             self._count_pieces,
             max_pieces,
             skips_other_languages,

@@ -1,0 +1,10 @@
+// The ready multilingual model.
+(import '../student.jsonnet') {
+  default_encoder: 'runs/multilingual/encoder',
+  default_language: 'mul',
+  epochs: 3,
+  encoder_lr: 2.5e-4,
+
+  model+: { max_span_width: 10 },
+  trainer+: { no_grad: ['\\.embeddings\\.', '\\.layer\\.[01]\\.'] },
+}
