@@ -65,10 +65,10 @@ class Run:
         except DataError:
             return False
 
-    def complete(self, checkpoints: bool) -> None:
+    def complete(self) -> None:
         self._begin_or_resume()
         if not self.state.get("trained"):
-            self._call(*self._training(checkpoints))
+            self._call(*self._training())
             self._save(trained=True)
         minutes = round(self.state["seconds"] / 60, 1)
         scores = {"dev": _percentages(self.train / "metrics.json", prefix="best_validation_")}
@@ -92,14 +92,13 @@ class Run:
         for weights in self.train.glob("*.th"):
             weights.unlink()  # The archive has the best ones.
 
-    def _training(self, checkpoints: bool) -> list[str | Path]:
+    def _training(self) -> list[str | Path]:
         config = self.folder / "source" / self.job.config
         if self.job.config == SELF_TRAINED:
             teachers = (Run(Job(_TEACHER, self.job.dataset, seed)).archive for seed in (1, 2, 3))
             return ["benchmarks.self_trained", config, self.job.dataset, self.output, *teachers]
-        saving = json.dumps({"trainer.checkpointer.save_completed_epochs": checkpoints})
         mode = "--recover" if has_checkpoint(self.train) else "--force"
-        return ["allennlp", "train", config, "-s", self.train, mode, "-o", saving]
+        return ["allennlp", "train", config, "-s", self.train, mode]
 
     def _begin_or_resume(self) -> None:
         if (self.folder / "state.json").exists():
@@ -152,7 +151,7 @@ def _percentages(path: Path, prefix: str = "") -> dict[str, float]:
     }
 
 
-def run_queue(queue: Path, checkpoints: bool) -> int:
+def run_queue(queue: Path) -> int:
     """Returns the number of jobs that failed."""
     RUNS.mkdir(parents=True, exist_ok=True)
     failed: set[Job] = set()
@@ -169,7 +168,7 @@ def run_queue(queue: Path, checkpoints: bool) -> int:
             taken.clear()  # By the end of this job, another runner may have died.
             print("started", *job, flush=True)
             try:
-                run.complete(checkpoints)
+                run.complete()
                 print("done", json.dumps(read_results()[job]), flush=True)
             except subprocess.CalledProcessError:
                 failed.add(job)
@@ -179,11 +178,8 @@ def run_queue(queue: Path, checkpoints: bool) -> int:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("queue", type=Path)
-    parser.add_argument(
-        "--no-checkpoints", action="store_true", help="on a GPU, saving an epoch outlasts it"
-    )
     args = parser.parse_args()
     try:
-        sys.exit(bool(run_queue(args.queue, not args.no_checkpoints)))
+        sys.exit(bool(run_queue(args.queue)))
     except (DataError, FileNotFoundError) as error:
         sys.exit(f"error: {error}")

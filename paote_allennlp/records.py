@@ -9,6 +9,10 @@ POLARITIES = ("positive", "negative", "neutral")
 POLARITY_NAMES = {name: polarity for polarity in POLARITIES for name in (polarity, polarity[:3])}
 SKIPPED = "skipped"
 """This field says why a model passed over a review."""
+LANGUAGE = "language"
+"""This field holds the ISO 639-1 code of a review's language."""
+UNSPACED = r"\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+"""These ranges hold the letters of Chinese and Japanese, which put no space between words."""
 
 Range = tuple[int, int]
 """A range is a half-open run of words."""

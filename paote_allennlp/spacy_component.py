@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from paote_allennlp.records import SKIPPED
+from paote_allennlp.records import LANGUAGE, SKIPPED
 
 if TYPE_CHECKING:
     from paote_allennlp.loading import Extractor
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 class PairsComponent:
     """Sets `doc._.pairs`, and the span groups `aspects` and `opinions`.
 
-    `doc._.skipped` says why the model passed over a review, and is `None` if it read it.
+    `doc._.language` is the review's language. `doc._.skipped` says why the model passed over a
+    review, and is `None` if it read it.
 
     The model reads the text with its own segmenter. A pair's offsets are exact, and the groups'
     spans are widened to the pipeline's tokens.
@@ -24,7 +25,7 @@ class PairsComponent:
 
     def __init__(self, extractor: "Extractor") -> None:
         self._extractor = extractor
-        for extension in ("pairs", SKIPPED):
+        for extension in ("pairs", LANGUAGE, SKIPPED):
             Doc.set_extension(extension, default=None, force=True)
 
     def __reduce__(self) -> tuple[type["PairsComponent"], tuple["Extractor"]]:
@@ -40,6 +41,7 @@ class PairsComponent:
         for doc, review in zip(docs, reviews, strict=True):
             # Plain records, so that a Doc can still be saved or sent to another process.
             doc._.pairs = [pair.to_json() for pair in review.pairs or ()]
+            doc._.language = review.fields.get(LANGUAGE)
             doc._.skipped = review.fields.get(SKIPPED)
             for name, terms in (("aspects", review.aspects), ("opinions", review.opinions)):
                 spans = (

@@ -13,7 +13,7 @@ from typing import Any
 from paote_allennlp.exits import plain_errors
 from paote_allennlp.files.saving import atomic
 from paote_allennlp.files.text_files import errors_at_line, numbered_lines
-from paote_allennlp.records import Pair, Review, Span
+from paote_allennlp.records import UNSPACED, Pair, Review, Span
 from ready_model.house import CORPUS, THEMES, checksum
 from ready_model.raw import data_folder, foreign_reviews, raw_reviews
 
@@ -21,8 +21,7 @@ _MAX_WORDS = 8
 _POLARITIES = {"+": "positive", "-": "negative", "=": "neutral", "?": "negative"}
 _ITEM = re.compile(r"([^~]*)~([^~]+)~\s*([-+=?])(.+)")
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n\u3002\uff01\uff1f]|<br")
-# Chinese and Japanese put no space between words, so a term may end at any of their characters.
-_LETTER = r"[^\W\d_\u3005\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]"
+_LETTER = rf"[^\W\d_{UNSPACED}]"
 # In characters of distance: the cost of going back in the text, and of using a word again.
 _BACKWARDS, _REUSED = 40, 12
 

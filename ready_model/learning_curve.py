@@ -12,8 +12,8 @@ from paote_allennlp.recipes.training import train
 from ready_model.build import BUILD
 from ready_model.raw import data_folder
 from ready_model.scoring import scores
-from ready_model.stages import KERNELS
 from ready_model.splits import splits
+from ready_model.stages import KERNELS
 
 _SIZES = (1_000, 3_000, 9_000)
 _MEASURES = ("complaints_heard", "complaints_true", "overlap", "categories_right")

@@ -53,7 +53,9 @@ class Build(NamedTuple):
             teacher, parts = self.teacher(), self.splits()
             changes = {"threshold": _FAINTEST, "sums_overlaps": False}
             manifest = Manifest.read(teacher).model_copy(update=changes)
-            found = BaseExtractor(exported.SpanBackend(teacher, manifest)).candidates(parts.unlabelled)
+            found = BaseExtractor(exported.SpanBackend(teacher, manifest)).candidates(
+                parts.unlabelled
+            )
             taught = [*tqdm(found, "teaching", len(parts.unlabelled))]
             with atomic_folder(folder) as draft:
                 _write(draft, [*parts.train, *parts.later, *parts.made, *taught], parts.dev)
@@ -66,7 +68,7 @@ class Build(NamedTuple):
         return [r.text for r in [*jsonl.read(self.labelled() / "train.jsonl")][: 2 * _SAMPLE]]
 
     def bundle(self, target: Path) -> None:
-        """Trains the student, and puts it in the package with the threshold that dev data favours."""
+        """Trains the student, and bundles it with the threshold that dev data favours."""
         student = self._trained("student", self.taught())
         threshold = best_threshold(student, [*jsonl.read(self.labelled() / "dev.jsonl")])
         shutil.rmtree(target, ignore_errors=True)
@@ -78,7 +80,12 @@ class Build(NamedTuple):
         if not folder.exists():
             variables = {"PAOTE_DATASET": str(dataset), "PAOTE_ENCODER": "", "PAOTE_LANGUAGE": ""}
             archive = train(self.configs / f"{name}.jsonnet", self.run / name, variables | KERNELS)
-            export(archive, folder, datasets.load(f"{dataset}:dev")[:_SAMPLE], int8=True)
+            export(
+                archive,
+                folder,
+                datasets.load(f"{dataset}:dev")[:_SAMPLE],
+                fixed_scales=name == "student",
+            )
         return folder
 
 

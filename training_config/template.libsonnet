@@ -63,7 +63,7 @@ local variable(name, default) = if std.extVar(name) == '' then default else std.
       else [[['\\.transformer\\.'], { lr: $.encoder_lr }]],
     },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
-    checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
+    checkpointer: { type: 'atomic', keep_most_recent_by_count: 1, min_seconds: 60 },
     callbacks: [
       { type: 'keep_freed_memory' },
       { type: 'calibrate' },

@@ -64,7 +64,7 @@ def _here(args: Namespace, files: list[Path], reading: ReadOptions) -> tuple[Rea
     extractor = options.load_model(args)
     rows = Reading(files, reading, extractor.parse)
     if not args.output:
-        return rows, write_rows(extractor.stream(rows), None)
+        return rows, write_rows(extractor, rows, None)
     job = job_name([*files, args.model], reading)
     return rows, extract_to(extractor, rows, args.output, job)
 

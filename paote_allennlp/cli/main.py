@@ -4,27 +4,14 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from paote_allennlp.cli import (
-    check,
-    configs,
-    convert,
-    explain,
-    export,
-    extract,
-    options,
-    post_train,
-    report,
-    score,
-    self_train,
-    serve,
-    sweep,
-)
+from paote_allennlp.cli import options
 from paote_allennlp.exits import plain_errors
 
 _COMMANDS = (
-    *(extract, report, explain, serve, export, configs),
-    *(convert, check, score, sweep, self_train, post_train),
+    *("extract", "report", "explain", "serve", "export", "configs"),
+    *("convert", "check", "score", "sweep", "self-train", "post-train"),
 )
 _EXTRAS = dict.fromkeys(
     ("allennlp", "allennlp_models", "matplotlib", "onnx", "torch", "transformers"), "train"
@@ -38,8 +25,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         prog="paote", description="Aspect-opinion pairs in reviews.", allow_abbrev=False
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        name = module.__name__.rpartition(".")[2].replace("_", "-")
+    argv = sys.argv[1:] if argv is None else argv
+    # One command need not wait for the others' libraries.
+    for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:
+        module = import_module(f"{__package__}.{name.replace('-', '_')}")
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )

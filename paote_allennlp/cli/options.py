@@ -43,7 +43,7 @@ def add_model(parser: ArgumentParser) -> None:
         type=model_path,
         default=READY,
         help="an archive, a folder from `paote export`, or hf://owner/name "
-        "(default: the ready English model)",
+        "(default: the ready models)",
     )
 
 

@@ -21,6 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--product", action="append", default=[], help="report on this product; may be repeated"
     )
+    parser.add_argument(
+        "--language", action="append", default=[], help="such as de or German; may be repeated"
+    )
     parser.add_argument("--rating", metavar="1-2", help="report on one rating, or on a range")
     parser.add_argument("--since", metavar="DAY", help="such as 2024-07-01, 2024-07 or 2024")
     parser.add_argument("--until", metavar="DAY", help="the last day, month or year to include")
@@ -42,6 +45,7 @@ def run(args: Namespace) -> None:
 
     chosen = ReportOptions(
         products=args.product,
+        languages=args.language,
         rating=args.rating,
         since=args.since,
         until=args.until,

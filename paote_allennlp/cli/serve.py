@@ -35,9 +35,9 @@ def run(args: Namespace) -> None:
         _check_token(token)
     extractor = options.load_model(args)
     try:
-        # This shows that the model works. With no common English word in it, it also loads the
-        # tables that tell languages apart, which the first short request would have to wait for.
-        extractor.extract("Crisp screen.")
+        # This shows that the model works. It also loads what other languages need, which the first
+        # such request would have to wait for.
+        extractor.extract(["Crisp screen.", "Pantalla nítida.", "Ostrý displej."])
     except ValueError as error:
         raise DataError(f"{args.model} cannot be served: {error}") from error
     # Beside a long request, a short one waits for Python's lock at each of its many steps, and

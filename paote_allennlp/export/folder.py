@@ -44,7 +44,11 @@ class ExportSummary(NamedTuple):
 
 
 def export(
-    archive: Path, output: Path, reviews: Sequence[Review] | Path | None = None, int8: bool = True
+    archive: Path,
+    output: Path,
+    reviews: Sequence[Review] | Path | None = None,
+    int8: bool = True,
+    fixed_scales: bool = False,
 ) -> ExportSummary:
     """Turns an archive into a folder that runs without torch, as `paote export` does.
 
@@ -57,6 +61,8 @@ def export(
         reviews: The reviews that set the int8 ranges and check the export, or a file whose first
             200 do. The default is English sentences from the starter corpus.
         int8: Whether to quantise the weights.
+        fixed_scales: Whether the reviews also set one int8 scale for each layer's input. That is
+            faster, but suits only a small encoder, and needs many varied reviews.
     """
     refuse_existing(output)
     if reviews is None or isinstance(reviews, Path):
@@ -64,18 +70,22 @@ def export(
     with archival.extracted_archive(archive) as unpacked, atomic_folder(output) as draft:
         loaded = backend.load(unpacked, cuda_device=-1, name=archive)
         _copy_settings(Path(unpacked), draft / TRAINING)
-        agreement = _write_checked(loaded, draft, reviews, int8)
+        agreement = _write_checked(loaded, draft, reviews, int8, fixed_scales)
     size = sum(file.stat().st_size for file in output.rglob("*"))
     return ExportSummary(size, len(reviews), agreement)
 
 
 def _write_checked(
-    loaded: backend.TorchBackend, folder: Path, reviews: Sequence[Review], int8: bool
+    loaded: backend.TorchBackend,
+    folder: Path,
+    reviews: Sequence[Review],
+    int8: bool,
+    fixed_scales: bool,
 ) -> Counts:
     model, indexer = _exportable(loaded)
     expected = _extracted(BaseExtractor(loaded), reviews)
     if int8:
-        quantise(model, lambda: _extracted(BaseExtractor(loaded), reviews[::2]))
+        quantise(model, lambda: _extracted(BaseExtractor(loaded), reviews[::2]), fixed_scales)
     make_traceable(model)
     try:
         _write(model, loaded.reader, indexer, folder)

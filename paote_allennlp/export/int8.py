@@ -18,7 +18,7 @@ _TINY = 1e-8
 _MIN_OUTPUTS = 64  # A narrower layer costs next to nothing.
 
 
-def quantise(model: nn.Module, exercise: Callable[[], object]) -> None:
+def quantise(model: nn.Module, exercise: Callable[[], object], fixed_scales: bool = False) -> None:
     """Replaces layers in place. `exercise` runs the model on sample text."""
     peaks: dict[nn.Module, Tensor] = {}
 
@@ -37,7 +37,9 @@ def quantise(model: nn.Module, exercise: Callable[[], object]) -> None:
         hook.remove()
     for name, layer in [*model.named_modules()]:
         if isinstance(layer, nn.Linear) and layer in peaks:
-            model.set_submodule(name, Int8Linear(layer, peaks[layer]))
+            model.set_submodule(
+                name, (FixedInt8Linear if fixed_scales else Int8Linear)(layer, peaks[layer])
+            )
         elif hasattr(layer, "set_input_embeddings"):
             transformer: Any = layer
             if type(table := transformer.get_input_embeddings()) is nn.Embedding:
@@ -76,22 +78,44 @@ class Int8Linear(nn.Module):
     def forward(self, vectors: Tensor) -> Tensor:
         vectors = vectors * self.shrink
         steps = vectors.abs().amax(-1, keepdim=True) / _LIMIT + _TINY
-        product = _Product.apply(vectors * steps.reciprocal(), self.weight, self.scales) * steps
+        product = (
+            _Product.apply(vectors * steps.reciprocal(), self.weight, self.scales, None) * steps
+        )
         return product if self.bias is None else product + self.bias
+
+
+class FixedInt8Linear(Int8Linear):
+    """Quantises every word on one scale, which just holds the sample's largest values.
+
+    That saves five of seven passes over the vectors, but only a small encoder keeps its precision.
+    """
+
+    def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
+        super().__init__(layer, peaks)
+        step = (peaks * self.shrink).max() / _LIMIT + _TINY
+        self.shrink, self.scales = nn.Buffer(self.shrink / step), nn.Buffer(self.scales * step)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return _Product.apply(vectors * self.shrink, self.weight, self.scales, self.bias)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, vectors: Tensor, weight: Tensor, scales: Tensor) -> Tensor:
-        return vectors.round() @ weight.float() * scales
+    def forward(
+        context: Any, vectors: Tensor, weight: Tensor, scales: Tensor, bias: Tensor | None
+    ) -> Tensor:
+        product = vectors.round().clamp(-_LIMIT - 1, _LIMIT) @ weight.float() * scales
+        return product if bias is None else product + bias
 
     @staticmethod
-    def symbolic(graph: Any, vectors: Any, weight: Any, scales: Any) -> Any:
+    def symbolic(graph: Any, vectors: Any, weight: Any, scales: Any, bias: Any) -> Any:
         one = graph.op("Constant", value_t=torch.tensor(1.0))
         zero = graph.op("Constant", value_t=torch.tensor(128, dtype=torch.uint8))
         rounded = graph.op("QuantizeLinear", vectors, one, zero)
+        no_shift = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
+        added = [] if bias is None else [no_shift, bias]
         product = graph.op(
-            "com.microsoft::MatMulIntegerToFloat", rounded, weight, one, scales, zero
+            "com.microsoft::MatMulIntegerToFloat", rounded, weight, one, scales, zero, *added
         )
         kind = vectors.type()
         return product.setType(kind.with_sizes([None] * kind.dim()) if kind.dim() else kind)

@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Mapper = Callable[..., Iterable[Any]]
 
-TOKEN_BUDGET = 2048
+TOKEN_BUDGET, GPU_TOKEN_BUDGET = 2048, 8192
 
 
 def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

@@ -68,7 +68,7 @@ class _Backend:
         self._session("find")
         self.splitter = Splitter(
             Segmenter(manifest.language, self._pieces.ends),
-            lambda w: len(self._pieces.of(w)),
+            self._pieces.count,
             manifest.max_pieces,
             manifest.skips_other_languages,
             manifest.context_pieces,

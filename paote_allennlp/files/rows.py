@@ -8,11 +8,24 @@ from typing import Any
 
 from paote_allennlp.files.columns import can_be, columns_of, flattened, joined_text, spelling_in
 from paote_allennlp.files.versions import MARK, refuse_newer
-from paote_allennlp.records import SKIPPED, Pair, Review, Span, distinct, polarity_named
+from paote_allennlp.records import (
+    LANGUAGE,
+    SKIPPED,
+    UNSPACED,
+    Pair,
+    Review,
+    Span,
+    distinct,
+    polarity_named,
+)
 
 MAX_TEXT_LENGTH = 1_000_000
 MAX_ASKED_ASPECTS = 1_000
 RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
+_NOTES = (LANGUAGE, SKIPPED)
+"""A model writes these fields."""
+_OPENS = rf"(?:(?<![^\W{UNSPACED}])|(?=[{UNSPACED}]))"
+_CLOSES = rf"(?:(?![^\W{UNSPACED}])|(?<=[{UNSPACED}]))"
 
 # Seconds since 1970, from 1990 on. Any such time in milliseconds is far above the last.
 _EPOCH_SECONDS = range(631_152_000, 10**10)
@@ -35,7 +48,7 @@ def parse_labelled(row: Any) -> Review:
     if not isinstance(row, Mapping):
         raise ValueError("a labelled row must be a JSON object")
     review = _unlabelled(row)
-    skipped = {SKIPPED: row[SKIPPED]} if row.get(SKIPPED) else {}
+    notes = {name: row[name] for name in _NOTES if row.get(name)}
     aspects, opinions, pairs = (_list(row, name) for name in ("aspects", "opinions", "pairs"))
     if aspects is None and opinions is None and pairs is None:
         raise ValueError('the row has no labels; write "pairs": [] if it holds no opinion')
@@ -48,7 +61,7 @@ def parse_labelled(row: Any) -> Review:
         aspects=None if aspects is None and pairs is None else all_aspects,
         opinions=None if opinions is None and pairs is None else all_opinions,
         pairs=None if pairs is None else parsed,
-        fields={**review.fields, **skipped},
+        fields={**review.fields, **notes},
     )
 
 
@@ -62,7 +75,7 @@ def with_kept(review: Review, row: Mapping[str, Any], keep: Collection[str]) -> 
         if (spelling := kept_spelling(flat, name)) is None:
             continue
         value = flat[spelling]
-        is_taken = own[name] != value if name in own else name in (*RECORD_NAMES, SKIPPED)
+        is_taken = own[name] != value if name in own else name in (*RECORD_NAMES, *_NOTES)
         if is_taken or name not in own:
             fields[kept_name(name) if is_taken else name] = value
     return replace(review, fields=fields)
@@ -78,9 +91,9 @@ def kept_spelling(row: Mapping[str, Any], name: str) -> str | None:
 
 
 def occurrences(text: str, term: str) -> list[Span]:
-    """Finds a term as whole words, in any letter case."""
+    """Finds a term as whole words, in any letter case. Chinese and Japanese show no words' ends."""
     words = r"\s+".join(map(re.escape, term.split()))
-    matches = re.finditer(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE) if words else ()
+    matches = re.finditer(_OPENS + words + _CLOSES, text, re.IGNORECASE) if words else ()
     return [Span.of(text, *match.span()) for match in matches]
 
 

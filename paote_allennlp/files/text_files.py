@@ -34,7 +34,7 @@ def name_of(path: Path) -> str:
 
 
 @contextmanager
-def opened(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
+def opened(path: Path, encoding: str | None = None, offset: int = 0) -> Iterator[TextIO]:
     """Opens a file, a gzipped file or standard input as text. Bad bytes stay for `check_line`."""
     opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
     source = os.dup(sys.stdin.fileno()) if path == STANDARD_INPUT else path
@@ -42,6 +42,8 @@ def opened(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
         with opener(source, "rb") as raw:
             refuse_packed(path, raw.peek(4))
             encoding = encoding or json.detect_encoding(raw.peek(4)[:4])
+            if offset:
+                raw.seek(offset)
             yield io.TextIOWrapper(raw, encoding, errors="surrogateescape")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise DataError(f"{path} is damaged: {error}") from error
@@ -56,9 +58,9 @@ def refuse_packed(path: Path, start: bytes, kinds: Iterable[bytes] = _PACKED) ->
         raise DataError(f"{path} {_PACKED[start[:4]]}")
 
 
-def pieces_of(path: Path, encoding: str | None = None) -> Iterator[str]:
+def pieces_of(path: Path, encoding: str | None = None, offset: int = 0) -> Iterator[str]:
     """Yields the lines with their ends, a very long one in several pieces."""
-    with opened(path, encoding) as file:
+    with opened(path, encoding, offset) as file:
         size = min(_PIECE, MAX_LINE_LENGTH + 1)
         piece = file.readline(size).removeprefix("\ufeff")
         while piece:

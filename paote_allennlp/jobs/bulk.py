@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
+from paote_allennlp.extraction.extractor import BaseExtractor
 from paote_allennlp.files import inputs, json_text
 from paote_allennlp.files.inputs.reading import REST_UNREAD
 from paote_allennlp.files.rows import is_error_row
@@ -46,7 +47,7 @@ class Summary:
     def __str__(self) -> str:
         said = f"{self.rows - self.errors - self.skipped:,} of {self.rows:,} rows done."
         if self.skipped:
-            said += f" {self.skipped:,} were skipped, since they are not in the model's language."
+            said += f" {self.skipped:,} were skipped, since the model does not read their language."
         if self.cut_short:
             said += " Some of the input could not be read at all, and its rows are not counted."
         if first := self.first_error:
@@ -98,19 +99,33 @@ def naming(file: Path, rows: Iterable[Review | ErrorRow]) -> Iterator[Review | E
         yield replace(row, error=f"{file}: {row.error}") if isinstance(row, ErrorRow) else row
 
 
-def append_rows(results: Iterable[Review | ErrorRow], file: BinaryIO, summary: Summary) -> Summary:
+def append_rows(
+    extractor: BaseExtractor, rows: Iterable[Review | ErrorRow], file: BinaryIO, summary: Summary
+) -> Summary:
+    """Extracts the rows into the file, and returns `summary` with their counts added."""
     quiet = True if file.isatty() else None
-    for row in tqdm(results, unit=" rows", initial=summary.rows, smoothing=0, disable=quiet):
-        file.write(json_text.dumps(record := row.to_json()).encode())
-        summary.count(record)
+    with tqdm(unit=" rows", initial=summary.rows, smoothing=0, disable=quiet) as progress:
+        for lines, counts in extractor.by_chunk(rows, _encoded):
+            file.write(lines)
+            summary += counts
+            progress.update(counts.rows)
     file.flush()
     return summary
 
 
-def write_rows(results: Iterable[Review | ErrorRow], output: Path | None) -> Summary:
+def _encoded(results: Iterable[Review | ErrorRow]) -> tuple[bytes, Summary]:
+    records, summary = [row.to_json() for row in results], Summary()
+    for record in records:
+        summary.count(record)
+    return "".join(map(json_text.dumps, records)).encode(), summary
+
+
+def write_rows(
+    extractor: BaseExtractor, rows: Iterable[Review | ErrorRow], output: Path | None
+) -> Summary:
     """Writes to standard output if there is no `output`. A file appears only once it is whole."""
     with ExitStack() as stack:
         file = sys.stdout.buffer
         if output:
             file = stack.enter_context(stack.enter_context(atomic(output)).open("wb"))
-        return append_rows(results, file, Summary())
+        return append_rows(extractor, rows, file, Summary())

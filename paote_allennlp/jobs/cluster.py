@@ -8,7 +8,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from paote_allennlp.extraction.extractor import BaseExtractor, chunks_of
+from paote_allennlp.extraction.extractor import CHUNK_SIZE, BaseExtractor, chunks_of
+from paote_allennlp.extraction.manifest import multilingual_for
 from paote_allennlp.files import inputs
 from paote_allennlp.files.saving import atomic, claim, sole_writer
 from paote_allennlp.jobs.bulk import Summary, append_rows, naming
@@ -32,26 +33,30 @@ def extract_on_ray(
     folder = folder.resolve()
     places = [file.resolve() for file in files]
 
+    portions = [
+        (n, own) for n, file in enumerate(files) for own in inputs.in_portions(file, options)
+    ]
+
     def read(item: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        number = int(item["id"])
-        rows = inputs.read(places[number], options)
+        number, own = portions[int(item["id"])]
+        rows = inputs.read(places[number], own)
         for index, chunk in enumerate(
             chunks_of(naming(files[number], rows) if files[1:] else rows)
         ):
-            part = folder / f"part-{number:06}-{index:08}.jsonl"
+            part = folder / f"part-{item['id']:06}-{index:08}.jsonl"
             yield {"part": str(part), "rows": pickle.dumps(chunk)}
 
     with sole_writer(folder):
-        claim(folder, job_name([*files, model], options))
+        claim(folder, job_name([*files, model], (portions, CHUNK_SIZE)))
         with _connected(address) as ray:
             context = ray.data.DataContext.get_current()
-            context.target_max_block_size = 2**17  # About one chunk, so that all workers get some.
+            context.target_max_block_size = 2**16  # About one chunk, so that all workers get some.
             # A cluster that has scaled to zero lists no CPUs. It grows when a worker waits for one.
             cores = int(ray.cluster_resources().get("CPU", 0))
             readers = ray.data.TaskPoolStrategy(size=cores or _READERS_OF_AN_EMPTY_CLUSTER)
             workers = ray.data.ActorPoolStrategy(min_size=cores or 1)
             results = (
-                ray.data.from_items([{"id": number} for number in range(len(files))])
+                ray.data.from_items([{"id": number} for number in range(len(portions))])
                 # Reading takes little, and must not wait for a core that a worker holds.
                 .flat_map(read, num_cpus=0, compute=readers)
                 .map(_Worker, fn_constructor_args=[model.resolve()], num_cpus=1, compute=workers)
@@ -68,13 +73,15 @@ class _Worker:
     def __init__(self, model: Path) -> None:
         from paote_allennlp.extraction import exported  # Here, since only a worker runs the model.
 
-        self._extractor = BaseExtractor(exported.load(model))
+        self._extractor = BaseExtractor(
+            exported.load(model), multilingual=multilingual_for(model, exported.load)
+        )
 
     def __call__(self, item: dict[str, Any]) -> dict[str, Any]:
         part = Path(item["part"])
         if not part.exists():
             with atomic(part) as draft, draft.open("wb") as file:
-                append_rows(self._extractor.stream(pickle.loads(item["rows"])), file, Summary())
+                append_rows(self._extractor, pickle.loads(item["rows"]), file, Summary())
         with part.open("rb") as file:
             return {"part": item["part"], "summary": pickle.dumps(whole_rows(file))}
 

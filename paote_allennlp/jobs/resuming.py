@@ -55,7 +55,7 @@ def extract_to(
             file.truncate()
             if summary.rows:
                 logger.warning("Resuming after %s rows.", f"{summary.rows:,}")
-            append_rows(extractor.stream(islice(rows, summary.rows, None)), file, summary)
+            summary = append_rows(extractor, islice(rows, summary.rows, None), file, summary)
         publish(staged, output)
     return summary
 

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from paote_allennlp.plugin.backend import TorchBackend
 from paote_allennlp.plugin.models.tsmsa import Tsmsa
+from paote_allennlp.plugin.modules.late_marking import LateMarkedEmbedder
 from paote_allennlp.plugin.modules.markers import marked_positions
 from paote_allennlp.plugin.modules.transformer import TargetFusedEmbedder, TransformerWordsEmbedder
 from paote_allennlp.records import Range
@@ -38,6 +39,19 @@ def attention_from(
             )
         )
 
+    def of_late_marked(embedder: LateMarkedEmbedder) -> Iterator[Any]:
+        seen: list[Tensor] = []
+        for layer in embedder.transformer.encoder.layer:
+            yield layer.attention.self.register_forward_hook(
+                lambda _, args, output: seen.append(output[1][0])
+            )
+        yield embedder.register_forward_hook(
+            lambda _, args, kwargs, output: maps.extend(
+                _by_word(weights, kwargs["word_bounds"][0], aspect, False) for weights in seen
+            ),
+            with_kwargs=True,
+        )
+
     def of_layer(layer: torch.nn.MultiheadAttention) -> Iterator[Any]:
         bounds = torch.arange(len(window.words) + 1)
         yield _asking(layer, need_weights=True, average_attn_weights=False)
@@ -48,7 +62,11 @@ def attention_from(
     parts = [*backend.model.modules()]
     with ExitStack() as stack:
         for hook in chain(
-            *(of_transformer(p) for p in parts if isinstance(p, TransformerWordsEmbedder)),
+            *(
+                of_late_marked(p) if isinstance(p, LateMarkedEmbedder) else of_transformer(p)
+                for p in parts
+                if isinstance(p, TransformerWordsEmbedder)
+            ),
             *(of_layer(p) for p in parts if isinstance(p, torch.nn.MultiheadAttention)),
         ):
             stack.enter_context(hook)

@@ -1,7 +1,10 @@
 """The `Extractor`'s back end for a torch model."""
 
+import shutil
+import tempfile
 from collections.abc import Sequence
 from os import PathLike, fspath
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, Optional
 
@@ -12,19 +15,20 @@ from allennlp.models.archival import load_archive
 from allennlp.nn.util import move_to_device
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.extraction.batching import TOKEN_BUDGET
+from paote_allennlp.extraction.batching import GPU_TOKEN_BUDGET, TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings
+from paote_allennlp.extraction.manifest import ARCHIVE_WEIGHTS, TRAINING, Manifest
 from paote_allennlp.extraction.span_choice import SpanScores
 from paote_allennlp.plugin.data.reader import ReviewReader
 from paote_allennlp.plugin.hardware import best_device, limit_kernel_caches
 from paote_allennlp.plugin.models.base import PairModel
 from paote_allennlp.plugin.models.spanmlt import SpanMlt
+from paote_allennlp.plugin.training.exported_weights import read_state
 from paote_allennlp.text.windows import Window
 
 
 class TorchBackend:
-    token_budget = TOKEN_BUDGET
     workers = 1  # torch spreads each batch over the cores itself.
 
     def __init__(self, model: PairModel, reader: ReviewReader) -> None:
@@ -33,6 +37,8 @@ class TorchBackend:
         self.needs_aspects = model.needs_aspects
         self.calibrations = model.calibrations
         self.model = model
+        is_on_gpu = next(model.parameters()).is_cuda
+        self.token_budget = GPU_TOKEN_BUDGET if is_on_gpu else TOKEN_BUDGET
         self.reader = reader
 
     @torch.no_grad()
@@ -78,3 +84,14 @@ def load(
     if not isinstance(archive.model, PairModel):
         raise DataError(f"{name} holds a {type(archive.model).__name__}, which extracts no pairs")
     return TorchBackend(archive.model.eval(), archive.validation_dataset_reader)
+
+
+def load_export(folder: Path) -> TorchBackend:
+    """Opens an exported model in torch, which can run it on a GPU."""
+    manifest = Manifest.read(folder)
+    with tempfile.TemporaryDirectory() as unpacked:
+        shutil.copytree(folder / TRAINING, unpacked, dirs_exist_ok=True)
+        torch.save(read_state(folder), Path(unpacked, ARCHIVE_WEIGHTS))
+        loaded = load(unpacked, name=folder)
+    loaded.model.threshold = manifest.threshold
+    return loaded

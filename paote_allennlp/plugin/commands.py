@@ -113,9 +113,7 @@ def _predict(args: Namespace) -> None:
         source = STANDARD_INPUT if args.input_file == "-" else Path(cached_path(args.input_file))
         options = inputs.ReadOptions("jsonl", keep=predictor.keep)
         rows = inputs.read(source, options, predictor.extractor.parse)
-    summary = write_rows(
-        predictor.extractor.stream(rows), args.output_file and Path(args.output_file)
-    )
+    summary = write_rows(predictor.extractor, rows, args.output_file and Path(args.output_file))
     print(summary, file=sys.stderr)
     if summary.errors:
         sys.exit(1)

@@ -7,11 +7,17 @@ import platform
 import torch
 
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
+_GPU_BYTES_OF_A_PROCESS = 3 * 2**30
 
 
 def best_device() -> int:
     """AllenNLP's number for the first GPU, or for the CPU."""
     return 0 if torch.cuda.is_available() else -1
+
+
+def processes_for_the_gpu() -> int:
+    """Tells how many processes can each hold an exported model in the GPU's free memory."""
+    return torch.cuda.mem_get_info()[0] // _GPU_BYTES_OF_A_PROCESS if best_device() >= 0 else 0
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -5,7 +5,6 @@ from typing import Any
 
 from allennlp.predictors import Predictor
 
-from paote_allennlp.extraction.batching import TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import BaseExtractor
 from paote_allennlp.plugin.backend import TorchBackend
 from paote_allennlp.plugin.data.reader import ReviewReader
@@ -20,7 +19,7 @@ class PairPredictor(Predictor):
     Args:
         frozen: Whether to put the model in evaluation mode.
         keep: Further input fields to copy to the output.
-        token_budget: The most word pieces in a batch.
+        token_budget: The most word pieces in a batch. The default suits the device.
     """
 
     def __init__(
@@ -29,7 +28,7 @@ class PairPredictor(Predictor):
         dataset_reader: ReviewReader,
         frozen: bool = True,
         keep: str | list[str] | None = None,
-        token_budget: int = TOKEN_BUDGET,
+        token_budget: int | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self.extractor = BaseExtractor(TorchBackend(model, dataset_reader), token_budget)

@@ -48,10 +48,10 @@ def explain(
     if missing := [a for a in aspects or () if not extractor.parse(_row(text, [a])).aspects]:
         raise DataError(f"the aspect {missing[0]!r:.80} is not in the text")
     (review,) = extractor.extract([_row(text, aspects)])
-    if SKIPPED in review.fields:
+    _, backend, windows = extractor.split(review)
+    if not backend:
         raise DataError(f"the review is skipped: {review.fields[SKIPPED]}")
-    windows = extractor.backend.splitter(review)
-    parts = [_part(extractor.backend, window, review, has_attention) for window in windows]
+    parts = [_part(backend, window, review, has_attention) for window in windows]
     if not (has_attention or all(part["grid"] for part in parts)):
         raise DataError("an exported tagger keeps no attention; name its archive with --model")
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)

@@ -15,7 +15,7 @@ from paote_allennlp.errors import DataError
 from paote_allennlp.files.inputs import ReadOptions, files_in
 from paote_allennlp.files.saving import atomic, refuse_to_overwrite
 from paote_allennlp.loading import Extractor
-from paote_allennlp.records import SKIPPED, Review
+from paote_allennlp.records import LANGUAGE, SKIPPED, Review
 from paote_allennlp.report import filters
 from paote_allennlp.report.dates import DateOrder
 from paote_allennlp.report.edits import TopicEdits
@@ -43,6 +43,7 @@ class ReportOptions:
         without: Which of ratings and dates to leave unread.
         model: The model that extracts the raw reviews. It is loaded only if there are any.
         reading: The columns, sheet or encoding of a file that does not speak for itself.
+        languages: The languages to report on, by code or by name. The default is all of them.
     """
 
     products: Sequence[str] = ()
@@ -54,6 +55,7 @@ class ReportOptions:
     without: Collection[Literal["ratings", "dates"]] = ()
     model: _Place | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
+    languages: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -141,9 +143,11 @@ def _tally(paths: Sequence[Path], options: ReportOptions) -> tuple[Tally, list[s
     reviews = _with_pairs(reviews, raw, options.model)
     reviews = without(reviews, reviews[SKIPPED].is_not_null(), "other_languages", left_out)
     if reviews.is_empty() and left_out["other_languages"]:
-        raise DataError("no review is in the model's language; train a model for theirs")
+        raise DataError("no review is in a language that the model reads; train a model for theirs")
     if reviews.is_empty():
         raise DataError("there is no review")
+    if options.languages:
+        reviews = filters.in_languages(reviews, options.languages)
     tally = Tally.of(reviews, edits, left_out)
     tally.has_mixed_scales = has_mixed_scales
     return tally, described
@@ -158,9 +162,15 @@ def _with_pairs(
         return reviews
     texts = (files[file][place] for file, place in raw.select("file", "raw").iter_rows())
     found = frame_of(tqdm(Extractor.load(model).stream(texts), total=len(raw), disable=None))
-    return pl.concat([reviews.filter(~is_raw), raw.with_columns(found.select("pairs", SKIPPED))])
+    return pl.concat(
+        [reviews.filter(~is_raw), raw.with_columns(found.select("pairs", LANGUAGE, SKIPPED))]
+    )
 
 
 def _filters(options: ReportOptions) -> list[str]:
     given = {"rated": options.rating, "since": options.since, "until": options.until}
-    return [*options.products, *(f"{name} {value}" for name, value in given.items() if value)]
+    return [
+        *options.products,
+        *options.languages,
+        *(f"{name} {value}" for name, value in given.items() if value),
+    ]

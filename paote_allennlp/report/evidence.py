@@ -11,7 +11,14 @@ from paote_allennlp.report.tally import Tally
 from paote_allennlp.text.cleaning import clean
 
 # A figure's need of evidence is its count, times the weight of the filter that it takes to see it.
-_WEIGHTS = {(): 100, ("product",): 4, ("period",): 4, ("rating",): 4, ("cell",): 1}
+_WEIGHTS = {
+    (): 100,
+    ("product",): 4,
+    ("period",): 4,
+    ("rating",): 4,
+    ("language",): 4,
+    ("cell",): 1,
+}
 _CHARACTERS_OF_A_MENTION = 10
 _MARKUP = r"<[/a-zA-Z]|&#?\w+;|\[\[VIDEOID"
 
@@ -23,7 +30,7 @@ def in_order_of_need(
 
     Each figure draws one of its reviews. Those of large figures come first, and the undrawn last.
     """
-    counts = counts.hstack(cells.select("product", "period", "rating")[counts["cell"]])
+    counts = counts.hstack(cells.select("product", "period", "rating", "language")[counts["cell"]])
     drawn = pl.concat(
         counts.group_by("item", *facet)
         .agg(pl.col("review").get(pl.col("lot").arg_min()), need=weight * pl.sum("len"))

@@ -1,4 +1,4 @@
-"""Narrows a report to some products, ratings and dates."""
+"""Narrows a report to some products, languages, ratings and dates."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 from paote_allennlp.errors import DataError
 from paote_allennlp.report.dates import DateOrder, days_of
 from paote_allennlp.report.topics import folded
+from paote_allennlp.text.language import name_of_language
 
 _LISTED_PRODUCTS = 10
 _NUMBER = r"\s*(\d+(?:\.\d+)?)\s*"
@@ -28,6 +29,19 @@ def of_products(rows: pl.DataFrame, products: Sequence[str]) -> pl.DataFrame:
     wanted = {*map(folded, products)}
     spellings = [name for name, plain in names.items() if plain in wanted]
     return rows.filter(pl.col("product").is_in(spellings) | pl.col("error").is_not_null())
+
+
+def in_languages(reviews: pl.DataFrame, languages: Sequence[str]) -> pl.DataFrame:
+    """Keeps the reviews in these languages, each given by its code or its English name."""
+    present = {
+        code: name_of_language(code) for code in reviews["language"].drop_nulls().unique().sort()
+    }
+    codes = {key.lower(): code for code, name in present.items() for key in (code, name)}
+    if lacking := [language for language in languages if folded(language) not in codes]:
+        known = ", ".join(f"{name} ({code})" for code, name in present.items())
+        hint = f"The languages are {known}" if known else "No review says its language"
+        raise DataError(f"there is no review in {lacking[0]!r:.80}. {hint}")
+    return reviews.filter(pl.col("language").is_in([codes[folded(name)] for name in languages]))
 
 
 def rated(reviews: pl.DataFrame, ratings: str) -> pl.DataFrame:

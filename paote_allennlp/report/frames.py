@@ -8,7 +8,7 @@ from more_itertools import chunked
 
 from paote_allennlp.files.columns import FIELD_NAMES
 from paote_allennlp.files.pair_tables import OFFSET_COLUMNS
-from paote_allennlp.records import POLARITIES, SKIPPED, ErrorRow, Pair, Review
+from paote_allennlp.records import LANGUAGE, POLARITIES, SKIPPED, ErrorRow, Pair, Review
 
 FIELDS = tuple(FIELD_NAMES)
 SIDES = ("aspect", "opinion")
@@ -20,7 +20,7 @@ LABELS: dict[str, Any] = {
     "score": pl.Float32,
 }
 PAIRS = pl.List(pl.Struct(dict.fromkeys(OFFSET_COLUMNS, pl.UInt32) | LABELS))
-STRINGS = dict.fromkeys(("text", *FIELDS, SKIPPED, "error"), pl.String)
+STRINGS = dict.fromkeys(("text", *FIELDS, LANGUAGE, SKIPPED, "error"), pl.String)
 _ROWS_AT_ONCE = 10_000
 
 
@@ -40,7 +40,7 @@ def term(side: str) -> pl.Expr:
 def _row(row: Review | ErrorRow) -> dict[str, Any]:
     if isinstance(row, ErrorRow):
         return {"error": _string(row.error)}
-    fields = {name: _string(row.fields.get(name)) for name in (*FIELDS, SKIPPED)}
+    fields = {name: _string(row.fields.get(name)) for name in (*FIELDS, LANGUAGE, SKIPPED)}
     pairs = None if row.pairs is None else [*map(_pair, row.pairs)]
     return fields | {"text": _string(row.text), "pairs": pairs}
 
@@ -68,4 +68,5 @@ def tidied(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(
         pl.col("text").str.replace_all("\0", "?", literal=True),
         pl.col(FIELDS).str.strip_chars().replace("", None),
+        pl.col(LANGUAGE).str.extract("^([a-z]{2})$"),  # A user's own field may have this name.
     )

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import polars as pl
 
 from paote_allennlp.report.edits import TopicEdits
+from paote_allennlp.report.foreign import in_own_themes
 from paote_allennlp.report.meaning import Meaning
 from paote_allennlp.report.mentions import END, START
 from paote_allennlp.report.problems import with_problems
@@ -15,9 +16,9 @@ from paote_allennlp.report.themes import (
     with_own_themes,
 )
 from paote_allennlp.report.topics import folded
-from paote_allennlp.text.language import other_language
+from paote_allennlp.text.language import language_of
 
-_PHRASE = ("topic", "opinion", "category", "polarity", "request")
+_PHRASE = ("topic", "opinion", "category", "polarity", "request", "is_foreign")
 _TEXTS_TO_TELL = 30
 _SHORT_GAP = 15
 _LONGEST_NAME = 80
@@ -29,8 +30,10 @@ def grouped(
     mentions: pl.DataFrame, reviews: pl.DataFrame, edits: TopicEdits
 ) -> tuple[pl.DataFrame, list[str]]:
     """Adds `theme` and `problem` to the mentions, and lists the topics that name the product."""
+    is_foreign = _is_foreign(reviews)[mentions["review"]]
     phrases = (
-        mentions.select(*_PHRASE, gap=_GAP)
+        mentions.with_columns(is_foreign=is_foreign)
+        .select(*_PHRASE, gap=_GAP)
         .with_row_index("mention")
         .group_by(_PHRASE, maintain_order=True)
         .agg(
@@ -43,12 +46,14 @@ def grouped(
         .with_row_index("phrase")
     )
     meaning = Meaning()
-    is_foreign = phrases["category"].has_nulls() and not _is_english(reviews["text"])
-    phrases = with_listed_themes(phrases, None if is_foreign else meaning)
-    apart = own_names(phrases, reviews["product"])
-    phrases = with_large_topics(phrases, len(reviews), apart, meaning)
+    english, foreign = (phrases.filter(is_foreign=side) for side in (False, True))
+    english, foreign = with_listed_themes(english, meaning), with_listed_themes(foreign, None)
+    apart = own_names(pl.concat([english, foreign]), reviews["product"])
+    english = with_large_topics(english, len(reviews), apart, meaning)
     if edits.themes:
-        phrases = with_own_themes(phrases, edits.themes, meaning)
+        english = with_own_themes(english, edits.themes, meaning)
+        foreign = in_own_themes(foreign, english, edits.themes)
+    phrases = pl.concat([english, foreign]).sort("phrase")
     phrases = with_problems(phrases, apart, {*meaning.themes} - edits.themes.keys(), meaning)
 
     leaders = phrases[phrases["leader"].drop_nulls().unique()]
@@ -59,9 +64,12 @@ def grouped(
     return mentions.hstack(labels[own_phrase]), apart
 
 
-def _is_english(texts: pl.Series) -> bool:
-    sample = texts.gather_every(len(texts) // _TEXTS_TO_TELL + 1)
-    return 2 * sum(bool(other_language(text.split(), "en")) for text in sample) < len(sample)
+def _is_foreign(reviews: pl.DataFrame) -> pl.Series:
+    """The reviews that do not say their language are taken to share one, which a sample tells."""
+    unsaid = reviews.filter(pl.col("language").is_null())["text"]
+    sample = unsaid.gather_every(len(unsaid) // _TEXTS_TO_TELL + 1)
+    others = sum(language_of(text.split()) not in ("en", None) for text in sample)
+    return (reviews["language"] != "en").fill_null(2 * others > len(sample))
 
 
 def _names(mentions: pl.DataFrame, reviews: pl.DataFrame, apart: Collection[str]) -> pl.Series:

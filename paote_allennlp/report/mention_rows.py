@@ -19,7 +19,7 @@ def mention_rows(tally: Tally) -> Iterator[pl.DataFrame]:
     for start in range(0, len(tally.mentions) or 1, _ROWS_AT_ONCE):
         mentions = tally.mentions.slice(start, _ROWS_AT_ONCE)
         yield mentions.with_columns(
-            tally.reviews.select(*FIELDS, "text")[mentions["review"]]
+            tally.reviews.select(*FIELDS, "language", "text")[mentions["review"]]
         ).select(
             pl.col("review") + 1,
             *FIELDS,
@@ -29,6 +29,7 @@ def mention_rows(tally: Tally) -> Iterator[pl.DataFrame]:
             pl.col("score").cast(pl.Float64).round(4),
             *OFFSET_COLUMNS,
             context=pl.col("text").str.slice(first, END.fill_null(0) + CONTEXT - first),
+            language="language",
         )
 
 

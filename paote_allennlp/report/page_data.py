@@ -1,7 +1,7 @@
 """Makes the data that the page holds. `page/README.md` describes it.
 
-Reviews of the same product, rating and period share a *cell*. Each figure is counted here, cell
-by cell, so the page has only to add up the cells that a filter lets through.
+Reviews of the same product, rating, period and language share a *cell*. Each figure is counted
+here, cell by cell, so the page has only to add up the cells that a filter lets through.
 """
 
 import base64
@@ -18,6 +18,7 @@ from paote_allennlp.report.figures import commonest, typical_words
 from paote_allennlp.report.tally import MAX_PRODUCTS, Tally
 from paote_allennlp.report.themes import OVERALL
 from paote_allennlp.report.topics import UNSTATED
+from paote_allennlp.text.language import name_of_language
 
 MAX_BYTES = 7_400_000
 MAX_TOPICS = 5_000
@@ -25,7 +26,7 @@ MAX_TOPICS = 5_000
 _MAX_COUNTS = 1_500_000
 _BYTES_PER_CHARACTER = 0.58
 _LISTED_WORDINGS = 6
-_FACETS = ("product", "rating", "period")
+_FACETS = ("product", "rating", "period", "language")
 
 
 def page_data(tally: Tally) -> tuple[str, dict[str, int]]:
@@ -41,6 +42,7 @@ def page_data(tally: Tally) -> tuple[str, dict[str, int]]:
     data = {
         "products": products,
         "periods": tally.periods,
+        "languages": [(code, name_of_language(code)) for code in tally.languages],
         "cells": cells.drop("cell").to_dict(as_series=False),
         "analyses": [inferred[name] for name in (None, *products)],
     }
@@ -109,6 +111,7 @@ def _cells(tally: Tally, most: int) -> tuple[pl.DataFrame, pl.Series, list[str]]
         pl.col("product").cast(pl.Enum(products), strict=False).to_physical(),
         "rating",
         pl.col("period").to_physical(),
+        "language",
     )
     cells = facets.group_by(_FACETS).len("reviews").sort(_FACETS).with_row_index("cell")
     placed = facets.join(cells, on=_FACETS, nulls_equal=True, maintain_order="left")

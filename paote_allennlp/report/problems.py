@@ -8,6 +8,7 @@ import polars as pl
 from more_itertools import constrained_batches
 from numpy.typing import NDArray
 
+from paote_allennlp.report.foreign import IS_BLAME, spelling_vectors
 from paote_allennlp.report.meaning import Meaning, Vectors, normalised
 from paote_allennlp.report.themes import OVERALL
 
@@ -59,9 +60,14 @@ def with_problems(
     said = pl.when("request").then(opinion.str.replace_all(_WISH, "")).otherwise(opinion)
     grouped = phrases.filter(
         pl.col("theme") != OVERALL, pl.col("request") | (pl.col("polarity") == "negative")
-    ).with_columns(words=pl.concat_str(subject, said, separator=" ").str.strip_chars())
+    ).with_columns(
+        subject=subject, words=pl.concat_str(subject, said, separator=" ").str.strip_chars()
+    )
     themes, leaders = phrases["theme"].to_numpy().copy(), np.full(len(phrases), -1)
-    grouped = grouped.filter(~pl.col("opinion").is_in(_mere_blame(grouped["opinion"], meaning)))
+    blame = _mere_blame(grouped.filter(is_foreign=False)["opinion"], meaning)
+    grouped = grouped.filter(
+        ~pl.when("is_foreign").then(IS_BLAME).otherwise(pl.col("opinion").is_in(blame))
+    )
     vague = meaning.statements(_BLAME + _VAGUE)
     for kind in grouped.filter(pl.col("words") != "").partition_by("request"):
         groups = (group for part in _by_theme(kind, meaning) for group in _groups(*part))
@@ -84,9 +90,19 @@ def _by_theme(phrases: pl.DataFrame, meaning: Meaning) -> Iterator[tuple[pl.Data
     """Yields each theme's phrases, the commonest first. Small themes are encoded together."""
     parts = phrases.sort("count", descending=True, maintain_order=True).partition_by("theme")
     for batch in constrained_batches(parts, _PHRASES_AT_ONCE, strict=False):
-        vectors = meaning.statements(pl.concat(part["words"] for part in batch))
+        vectors = _vectors(pl.concat(batch), meaning)
         ends = np.cumsum([len(part) for part in batch])
         yield from zip(batch, np.split(vectors, ends[:-1]), strict=True)
+
+
+def _vectors(phrases: pl.DataFrame, meaning: Meaning) -> Vectors:
+    is_foreign = phrases["is_foreign"].to_numpy()
+    english = meaning.statements(phrases.filter(is_foreign=False)["words"])
+    vectors = np.empty((len(phrases), english.shape[1]), np.float32)
+    foreign = phrases.filter(is_foreign=True)
+    vectors[~is_foreign] = english
+    vectors[is_foreign] = spelling_vectors(foreign["subject"], foreign["opinion"], english.shape[1])
+    return vectors
 
 
 def _groups(phrases: pl.DataFrame, vectors: Vectors) -> Iterator[_Group]:

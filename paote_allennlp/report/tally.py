@@ -21,7 +21,7 @@ IS_COMPLAINT = pl.col("polarity") == "negative"
 @dataclass
 class Tally:
     reviews: pl.DataFrame
-    """These have `review`, `id`, `text`, `product`, `rating`, `date` and `period`."""
+    """These have `review`, `id`, `text`, `product`, `rating`, `date`, `period` and `language`."""
     mentions: pl.DataFrame
     """These have their `review` with its `rating` and `period`, and each pair with its groups."""
     periods: list[str]
@@ -39,7 +39,9 @@ class Tally:
         periods = starts.replace_strict(names, default=None, return_dtype=pl.Enum(names.values()))
         reviews = reviews.with_row_index("review").with_columns(period=periods)
         mentions = mentions_of(reviews, edits, left_out)
-        reviews = reviews.select("review", "id", "text", "product", "rating", "date", "period")
+        reviews = reviews.select(
+            "review", "id", "text", "product", "rating", "date", "period", "language"
+        )
         mentions, own_names = grouped(mentions, reviews, edits)
         mentions = mentions.hstack(reviews.select("rating", "period")[mentions["review"]])
         return cls(reviews, mentions, [*names.values()], own_names, left_out)
@@ -53,6 +55,12 @@ class Tally:
         """Lists the products, the most reviewed first."""
         counts = self.reviews["product"].drop_nulls().value_counts()
         return counts.sort("count", "product", descending=[True, False])["product"].to_list()
+
+    @cached_property
+    def languages(self) -> dict[str, int]:
+        """Counts the reviews in each language, the commonest first."""
+        counts = self.reviews["language"].drop_nulls().value_counts()
+        return dict(counts.sort("count", "language", descending=[True, False]).iter_rows())
 
     def leading_products(self) -> Iterator[tuple[str, "Tally"]]:
         """Yields the own tally of each of the most reviewed products."""

@@ -17,7 +17,8 @@ def write_json(tally: Tally, title: str, filters: list[str], path: Path) -> None
     """Writes the figures of all the reviews, and under `products` those of each, one by one."""
     views = _views(tally)
     _, whole = next(views)
-    head = {"title": title, "left_out": +tally.left_out, "filters": filters, **whole}
+    head = {"title": title, "left_out": +tally.left_out, "filters": filters}
+    head |= {"languages": tally.languages, **whole}
     with path.open("w", encoding="utf-8") as file:
         file.write(json.dumps(head)[:-1] + ', "products": {')
         for number, (name, view) in enumerate(views):

@@ -42,6 +42,9 @@ class Record(TypedDict):
     aspects: list[Span]
     opinions: list[Span]
     pairs: list[Pair]
+    language: NotRequired[
+        Annotated[str | None, Field(description="An ISO 639-1 code, or null without any word.")]
+    ]
     skipped: NotRequired[Annotated[str, Field(description="Why the model passed over the text.")]]
 
 

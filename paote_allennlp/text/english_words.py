@@ -17,7 +17,9 @@ from paote_allennlp.records import Range
 RULES_FILE = Path(__file__).with_name("english_rules.json")
 RULES = json.loads(RULES_FILE.read_bytes())
 
-_PREFIX, _SUFFIX, _INFIX, _URL = (re.compile(RULES[k]) for k in ("prefix", "suffix", "infix", "url"))
+_PREFIX, _SUFFIX, _INFIX, _URL = (
+    re.compile(RULES[k]) for k in ("prefix", "suffix", "infix", "url")
+)
 _EXCEPTIONS: dict[str, list[str]] = RULES["exceptions"]
 _BROKEN = {tuple(parts) for parts in RULES["broken"]}
 """The affix rules cut exceptions such as `:)` and `a.m.` into these parts."""

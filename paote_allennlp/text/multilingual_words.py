@@ -5,12 +5,10 @@ from itertools import pairwise
 
 import regex
 
-from paote_allennlp.records import Range
+from paote_allennlp.records import UNSPACED, Range
 
 MULTILINGUAL = "mul"
 """ISO 639-2 has this code for several languages."""
-UNSPACED = r"\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
-"""These ranges hold the letters of Chinese and Japanese."""
 PLAIN_STOPS = str.maketrans("\u3002\uff61\uff0e\u3001\uff0c\uff01\uff1f\uff1a\uff1b", "...,,!?:;")
 
 Cutter = Callable[[str], Iterable[int]]

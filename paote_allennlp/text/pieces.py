@@ -26,6 +26,7 @@ class WordPieces:
         inside = [i for i, special in enumerate(frame.special_tokens_mask) if not special]
         self._opening, self._closing = frame.ids[: inside[0]], frame.ids[inside[-1] + 1 :]
         self.of = lru_cache(maxsize=100_000)(self._split)
+        self.count = lru_cache(maxsize=100_000)(lambda word: len(self.of(word)))
 
     def encode(self, words: Iterable[str]) -> tuple[list[int], list[int]]:
         """Returns a sentence's ids, and where among them each word begins and the last ends."""

@@ -12,7 +12,12 @@ from paote_allennlp.records import Range, Review, Tokens
 from paote_allennlp.text.breaks import LINE_END, sentence_ends
 from paote_allennlp.text.cleaning import BREAK, clean
 from paote_allennlp.text.english_words import RULES, english_words
-from paote_allennlp.text.multilingual_words import MULTILINGUAL, PLAIN_STOPS, Cutter, multilingual_words
+from paote_allennlp.text.multilingual_words import (
+    MULTILINGUAL,
+    PLAIN_STOPS,
+    Cutter,
+    multilingual_words,
+)
 from paote_allennlp.text.spacy_words import SpacyWords
 
 MAX_FORM_LENGTH = 64

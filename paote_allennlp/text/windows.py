@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from more_itertools import constrained_batches, flatten, split_after
@@ -20,7 +21,7 @@ class Window:
     words: tuple[Word, ...]
     pieces: int
 
-    @property
+    @cached_property
     def forms(self) -> tuple[str, ...]:
         return tuple(word.form for word in self.words)
 

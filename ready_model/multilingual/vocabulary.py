@@ -12,7 +12,7 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
 from paote_allennlp.files.saving import atomic_folder
-from paote_allennlp.text.multilingual_words import UNSPACED
+from paote_allennlp.records import UNSPACED
 
 SOURCE = "FacebookAI/xlm-roberta-base"
 """The multilingual MiniLM has the same pieces."""

@@ -1,7 +1,7 @@
 import pytest
 
 from paote_allennlp.records import Review
-from paote_allennlp.text.language import other_language
+from paote_allennlp.text.language import language_of
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import Splitter
 
@@ -95,13 +95,13 @@ def test_neighbours_share_a_window_and_a_heading_stays_with_what_it_heads():
 @pytest.mark.parametrize(
     "text, language",
     [
-        ("[[VIDEOID:9e8d7c6b5a4f30211203f4a5b6c7d8e9]] Firm keys.", None),
-        ("The spaghetti alla puttanesca and zabaione were superb", None),
-        ("Loved the coq au vin et pommes dauphinoises", None),
-        ("ｆｉｒｍ　ｋｅｙｓ", None),
-        ("(Translated by Google) Warm bread (Original) Тёплый хлеб и вкусный суп", None),
-        ("Тёплый хлеб и вкусный суп (Translated by Google) Warm bread", None),
-        ("🌸" * 20 + " soft wool " + "🌸" * 20, None),
+        ("[[VIDEOID:9e8d7c6b5a4f30211203f4a5b6c7d8e9]] Firm keys.", "en"),
+        ("The spaghetti alla puttanesca and zabaione were superb", "en"),
+        ("Loved the coq au vin et pommes dauphinoises", "en"),
+        ("ｆｉｒｍ　ｋｅｙｓ", "en"),
+        ("(Translated by Google) Warm bread (Original) Тёплый хлеб и вкусный суп", "en"),
+        ("Тёплый хлеб и вкусный суп (Translated by Google) Warm bread", "en"),
+        ("🌸" * 20 + " soft wool " + "🌸" * 20, "en"),
         ("<p>&nbsp;</p>" * 40 + "Das Zimmer war sauber, aber das Frühstück war kalt.", "de"),
         ("Het hotel was schoon en de kamer is groot, maar het ontbijt was koud.", "nl"),
         ("No me gusta nada, la batería no dura ni un día.", "es"),
@@ -110,4 +110,4 @@ def test_neighbours_share_a_window_and_a_heading_stays_with_what_it_heads():
 )
 def test_the_language_is_judged_on_clean_words(text, language):
     forms = [word.form for words in SEGMENTER.sentences(Review(text)) for word in words]
-    assert other_language(forms, "en") == language
+    assert language_of(forms) == language

@@ -1,8 +1,10 @@
 """JSON and plain text. Each is read in one pass, since a pipe cannot be opened twice."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,9 @@ _PIECES_TO_TELL = 16
 
 
 def json_rows(path: Path, options: ReadOptions, notes: Notes | None = None) -> Iterator[Numbered]:
-    return _each(pieces_of(path, options.encoding), json_text.loads)
+    first, length, offset = options.portion or (1, math.inf, 0)
+    rows = _each(pieces_of(path, options.encoding, offset), json_text.loads)
+    return ((first + number - 1, row) for number, row in takewhile(lambda r: r[0] <= length, rows))
 
 
 def text_rows(path: Path, options: ReadOptions, notes: Notes) -> Iterator[Numbered]:

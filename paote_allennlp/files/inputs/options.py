@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from more_itertools import always_iterable
 
@@ -19,6 +19,15 @@ Notes = list[str]
 _NAMES_TO_LIST = 50
 
 
+class Portion(NamedTuple):
+    """A portion is a run of a file's lines or rows, which are numbered from 1."""
+
+    first: int
+    length: int
+    offset: int = 0
+    """The first line begins at this byte."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     container: str | None = None
@@ -27,6 +36,7 @@ class ReadOptions:
     keep: Sequence[str] = ()
     encoding: str | None = None
     sheet: str | None = None
+    portion: Portion | None = None
 
     @cached_property
     def named(self) -> dict[str, tuple[str, ...]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.files.inputs.options import Notes, Numbered, ReadOptions
+from paote_allennlp.files.inputs.options import Notes, Numbered, Portion, ReadOptions
 from paote_allennlp.files.inputs.table import check_columns, json_value
 
 _END_OF_MICROSECONDS = len("2000-01-01T00:00:00.000000")
@@ -21,16 +21,28 @@ def rows(path: Path, options: ReadOptions, notes: Notes | None = None) -> Iterat
             names = file.schema_arrow.names
             nested = (column.path for column in file.schema if column.path not in names)
             check_columns(str(path), [*dict.fromkeys([*names, *_with_parents(nested)])], options)
+            portion = options.portion or Portion(1, file.metadata.num_rows)
             found = (
                 dict(zip(names, values, strict=True))
-                for batch in file.iter_batches(1024, use_threads=False)
+                for batch in _batches(file, portion)
                 for values in zip(
                     *map(_values, batch.columns, map(options.is_text, names)), strict=True
                 )
             )
-            yield from enumerate(found, start=1)
+            yield from enumerate(found, portion.first)
         except (pyarrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
             raise DataError(f"{path} is not a whole Parquet file: {error}") from error
+
+
+def _batches(file: Any, portion: Portion) -> Iterator[Any]:
+    """Yields the portion's rows, and opens no row group that lies outside it."""
+    start, end, done = portion.first - 1, portion.first - 1 + portion.length, 0
+    for group in range(file.num_row_groups):
+        row, done = done, done + file.metadata.row_group(group).num_rows
+        for batch in file.iter_batches(1024, [group], use_threads=False) if done > start else ():
+            yield batch[max(0, start - row) : end - row]
+            if (row := row + len(batch)) >= end:
+                return
 
 
 def _with_parents(paths: Iterator[str]) -> Iterator[str]:

@@ -33,7 +33,8 @@ class FileReader:
         self._options, self._parse = options, parse
         self.notes: Notes = []
         """What was chosen in order to read the file, for the closing line."""
-        rows = peekable(numbered_rows(path, options, self.notes))
+        whole = replace(options, portion=None)  # Its first rows tell how every portion is laid out.
+        rows = peekable(numbered_rows(path, whole, self.notes))
         rows.peek(None)
         self._rows = peekable(_to_the_fault(rows))
         preview = self._rows[:_ROWS_TO_PREVIEW]
@@ -43,10 +44,12 @@ class FileReader:
         if len(preview) < _ROWS_TO_PREVIEW:
             self._missing.refuse()
         elif self._missing.names and path.is_file():
-            self._missing.look_in(numbered_rows(path, options, []))
+            self._missing.look_in(numbered_rows(path, whole, []))
             self._missing.refuse()
         self._layout = Layout(name_of(path), (row for _, row in preview), options)
         self.notes += self._layout.notes()
+        if options.portion:
+            self._rows = peekable(_to_the_fault(numbered_rows(path, options, [])))
 
     def __iter__(self) -> Iterator[Review | ErrorRow]:
         for number, row in self._rows:

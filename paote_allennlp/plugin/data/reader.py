@@ -21,7 +21,7 @@ from paote_allennlp.plugin.data.examples import Example
 from paote_allennlp.plugin.data.fields import PairsField
 from paote_allennlp.plugin.data.indexer import TransformerWordsIndexer
 from paote_allennlp.records import Range, Review
-from paote_allennlp.text.language import other_language
+from paote_allennlp.text.language import is_read_by, language_of, name_of_language
 from paote_allennlp.text.segmenter import Segmenter
 from paote_allennlp.text.windows import MAX_PIECES, Splitter, Window
 
@@ -176,11 +176,12 @@ class ReviewReader(DatasetReader):
             return
         own = self.splitter.segmenter.language
         sample = examples[:: len(examples) // _LANGUAGE_SAMPLE + 1]
-        others = Counter(filter(None, (other_language(e.window.forms, own) for e in sample)))
+        codes = (language_of(example.window.forms, own) for example in sample)
+        others = Counter(code for code in codes if code and not is_read_by(own, code))
         if others.total() > _FOREIGN_SHARE * len(sample):
             code = others.most_common(1)[0][0]
             raise DataError(
-                f"much of {source} looks like {code}, which a model of {own} skips; "
+                f"much of {source} looks like {name_of_language(code)}, which the model skips; "
                 f"set PAOTE_LANGUAGE={code}"
             )
 

@@ -18,7 +18,7 @@ from paote_allennlp.plugin.data.fields import IMPLICIT_NAMESPACE, SIDES, namespa
 from paote_allennlp.plugin.models.base import Gold, PairModel
 from paote_allennlp.plugin.models.term_loss import span_loss
 from paote_allennlp.plugin.modules.implicit import ImplicitSpan
-from paote_allennlp.plugin.modules.indexing import matches, select
+from paote_allennlp.plugin.modules.indexing import masked_sum, matches, select
 from paote_allennlp.plugin.modules.labels import label_classes, label_loss
 from paote_allennlp.plugin.modules.pair_scorers import PairScorer
 from paote_allennlp.plugin.modules.pruners import Pruner
@@ -126,11 +126,11 @@ class SpanMlt(PairModel):
         sides = gold.pairs[..., :2], gold.pairs[..., 2:4]
         paired = torch.stack([_chance(matches(ranges, s), gold.chances) for s in sides], -1)
         term_chances = torch.where(paired > 0, paired, is_term)
-        term_loss = span_loss(self.term_scorer, encoded.terms, term_chances, gold)[mask].sum()
+        term_loss = masked_sum(span_loss(self.term_scorer, encoded.terms, term_chances, gold), mask)
         is_paired = paired.amax(-1)
-        pruner_loss = self.pruner.loss(encoded.priors, is_paired)[
-            mask & gold.has_pairs[:, None]
-        ].sum()
+        pruner_loss = masked_sum(
+            self.pruner.loss(encoded.priors, is_paired), mask & gold.has_pairs[:, None]
+        )
         pair_loss = pruner_loss + self._pair_loss(encoded, gold, is_term)
         if self.training and self._pair_weight:
             self.learnt_pairs |= gold.has_pairs.any()
@@ -154,11 +154,12 @@ class SpanMlt(PairModel):
         is_labelled = (
             labelled_aspects[:, :, None] & (labelled_opinions & gold.has_pairs[:, None])[:, None]
         )
-        link_loss = binary_loss(logits, _chance(same, gold.chances))[mask & is_labelled].sum()
-        row, aspect, opinion, pair = same.nonzero().unbind(-1)
-        gold_labels = gold.pairs[row, pair, 4:]
-        label_losses = label_loss(self.labels, labels[row, aspect, opinion], gold_labels)
-        return link_loss + (label_losses * gold.chances[row, pair]).sum()
+        link_loss = masked_sum(binary_loss(logits, _chance(same, gold.chances)), mask & is_labelled)
+        # (batch, pairs) each: whether a gold pair is among the candidates, and which one it is
+        is_kept, place = same.flatten(1, 2).max(1)
+        own_labels = select(labels.flatten(1, 2), place).flatten(0, 1)
+        label_losses = label_loss(self.labels, own_labels, gold.pairs[..., 4:].flatten(0, 1))
+        return link_loss + masked_sum(label_losses.view_as(place) * gold.chances, is_kept)
 
     def find(self, encoded: Encoded) -> list[Findings]:
         return self._findings(self.scores(encoded))

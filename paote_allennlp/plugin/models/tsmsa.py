@@ -56,7 +56,7 @@ class Tsmsa(PairModel):
         self._token_budget = token_budget
 
     def encode(self, words: TextFieldTensors) -> TextFieldTensors:
-        return words  # Nothing can be encoded until it is known where the markers go.
+        return self.word_encoder.with_shared(words)  # The rest depends on where the markers go.
 
     def loss(self, encoded: TextFieldTensors, gold: Gold) -> Tensor:
         is_asked = (gold.aspects[..., 0] >= 0) & gold.has_pairs[:, None]

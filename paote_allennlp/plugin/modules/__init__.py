@@ -3,6 +3,7 @@
 from paote_allennlp.plugin.modules import (
     attention,
     elmo,
+    late_marking,
     pair_scorers,
     pruners,
     spans,
@@ -10,4 +11,13 @@ from paote_allennlp.plugin.modules import (
     transformer,
 )
 
-__all__ = ["attention", "elmo", "pair_scorers", "pruners", "spans", "term_scorers", "transformer"]
+__all__ = [
+    "attention",
+    "elmo",
+    "late_marking",
+    "pair_scorers",
+    "pruners",
+    "spans",
+    "term_scorers",
+    "transformer",
+]

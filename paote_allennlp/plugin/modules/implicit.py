@@ -5,6 +5,7 @@ from allennlp.nn.util import masked_mean
 from torch import Tensor
 
 from paote_allennlp.extraction.findings import IMPLICIT
+from paote_allennlp.plugin.modules.indexing import sent_to
 from paote_allennlp.plugin.modules.spans import Spans
 
 
@@ -17,6 +18,6 @@ class ImplicitSpan(torch.nn.Module):
 
     def forward(self, spans: Spans, words: Tensor, word_mask: Tensor) -> Spans:
         vector = self.project(masked_mean(words, word_mask[..., None], dim=1, keepdim=True))
-        ranges = spans.ranges.new_tensor(IMPLICIT).expand(words.size(0), 1, 2)
+        ranges = sent_to(words, IMPLICIT).expand(words.size(0), 1, 2)
         added = Spans(ranges, word_mask[:, :1], vector)
         return Spans(*(torch.cat(parts, 1) for parts in zip(spans, added, strict=True)))

@@ -18,5 +18,11 @@ def with_markers(values: Tensor, marked: Tensor, marker: Tensor | int) -> Tensor
     return longer
 
 
+def is_marked(values: Tensor, marked: Tensor) -> Tensor:
+    """Tells which positions of (batch, length, ...) lie within `marked` (batch, 2)."""
+    positions = all_positions(values)
+    return (marked[:, :1] <= positions) & (positions < marked[:, 1:])
+
+
 def all_positions(values: Tensor) -> Tensor:
     return torch.arange(values.size(1), device=values.device).expand(values.shape[:2])

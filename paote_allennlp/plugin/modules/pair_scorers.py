@@ -7,7 +7,7 @@ from torch import Tensor
 
 from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.head import Head
-from paote_allennlp.plugin.modules.indexing import select
+from paote_allennlp.plugin.modules.indexing import select, sent_to
 from paote_allennlp.plugin.modules.spans import Spans
 
 _DISTANCE_BOUNDS = (-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31)
@@ -78,7 +78,7 @@ class ContextPairScorer(PairScorer):
             features = (
                 *_spans_and_product(self.aspect(aspects.vectors), self.opinion(opinions.vectors)),
                 range_max(self.word(words), gap_start, gap_end),
-                self.distance(torch.bucketize(distance, distance.new_tensor(_DISTANCE_BOUNDS))),
+                self.distance(torch.bucketize(distance, sent_to(distance, _DISTANCE_BOUNDS))),
             )
         return self.head(torch.cat(features, -1))
 
@@ -101,7 +101,7 @@ def range_max(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
         runs.append(torch.maximum(runs[-1], runs[-1].roll(-(2**level), 1)))
     # (batch, levels * words, dim)
     table = torch.cat(runs, 1)
-    powers = starts.new_tensor([2**level for level in range(len(runs))])
+    powers = sent_to(starts, [2**level for level in range(len(runs))])
     levels = ((ends - starts)[..., None] >= powers[1:]).sum(-1)
     first, second = (
         select(table, levels * length + start.clamp(0, length - 1))

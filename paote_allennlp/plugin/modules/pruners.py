@@ -39,12 +39,17 @@ class Pruner(torch.nn.Module, Registrable):
         ranks = ranks.masked_fill(~span_mask, -torch.inf)
         shares = self._shares(ranks, word_mask).clamp(min=self._min_spans)
         # Sizes stay tensors, so that an export does not take them for constants.
-        kept: Any = shares.max().long().clamp(max=ranks.size(1))
+        kept: Any = self._most(shares, word_mask).long().clamp(max=ranks.size(1))
         indices = ranks.topk(kept).indices
         return indices, torch.arange(kept, device=ranks.device) < shares[:, None]
 
     def _shares(self, ranks: Tensor, word_mask: Tensor) -> Tensor:
         return (word_mask.sum(1) * self._spans_per_word).ceil()
+
+    def _most(self, shares: Tensor, word_mask: Tensor) -> Tensor:
+        """Works out the largest share from the batch's width, without waiting for a GPU."""
+        words = torch.ones(word_mask.size(1)).sum()
+        return (words * self._spans_per_word).ceil().clamp(min=self._min_spans)
 
 
 @Pruner.register("terms")
@@ -72,6 +77,9 @@ class LikelyTermPruner(TermPruner):
     def _shares(self, ranks: Tensor, word_mask: Tensor) -> Tensor:
         likely = (ranks > self._min_rank).float().sum(1)
         return likely.minimum(super()._shares(ranks, word_mask))
+
+    def _most(self, shares: Tensor, word_mask: Tensor) -> Tensor:
+        return shares.max()
 
 
 @Pruner.register("relation")

@@ -8,7 +8,7 @@ from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor
 
 from paote_allennlp.plugin.hardware import mixed_precision
-from paote_allennlp.plugin.modules.indexing import select
+from paote_allennlp.plugin.modules.indexing import select, sent_to
 
 
 class Spans(NamedTuple):
@@ -23,7 +23,7 @@ class Spans(NamedTuple):
         """Makes the spans' vectors. A range that is negative or past its sentence is padding."""
         mask = (ranges[..., 0] >= 0) & (ranges[..., 1] <= word_mask.sum(1, keepdim=True))
         # AllenNLP's spans include their end. This is the one place that knows.
-        inclusive = (ranges - ranges.new_tensor([0, 1])) * mask[..., None]
+        inclusive = (ranges - sent_to(ranges, [0, 1])) * mask[..., None]
         return cls(ranges, mask, extractor(words.contiguous(), inclusive, word_mask, mask))
 
     def take(self, indices: Tensor, mask: Tensor) -> "Spans":
@@ -34,9 +34,10 @@ class Spans(NamedTuple):
 def all_ranges(word_mask: Tensor, max_width: int) -> Tensor:
     """Returns every run of up to `max_width` words in the padded length, as (batch, spans, 2)."""
     batch, words = word_mask.shape
-    starts = torch.arange(words, device=word_mask.device)[:, None]
-    ends = starts + torch.arange(1, max_width + 1, device=word_mask.device)
-    return torch.stack([starts.expand_as(ends), ends], -1)[ends <= words].expand(batch, -1, -1)
+    starts = torch.arange(words)[:, None]
+    ends = starts + torch.arange(1, max_width + 1)
+    ranges = torch.stack([starts.expand_as(ends), ends], -1)[ends <= words]
+    return ranges.to(word_mask.device, non_blocking=True).expand(batch, -1, -1)
 
 
 @SpanExtractor.register("joined")

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from paote_allennlp.plugin.modules.head import Head
+from paote_allennlp.plugin.modules.indexing import sent_to
 
 ASPECT, OPINION = 0, 1
 START_LOGIT = -4.0  # Few spans are terms.
@@ -61,7 +62,7 @@ class SoftmaxTermScorer(TermScorer):
         self.head = Head(feedforward, input_dim, 3)
 
     def forward(self, spans: Tensor) -> Tensor:
-        return self.head(spans) + spans.new_tensor([START_LOGIT, START_LOGIT, 0.0])
+        return self.head(spans) + sent_to(spans, [START_LOGIT, START_LOGIT, 0.0])
 
     def log_odds(self, outputs: Tensor) -> Tensor:
         aspect, opinion, neither = outputs.unbind(-1)

@@ -14,7 +14,7 @@ from paote_allennlp.plugin.data.fields import CONVENTION_NAMESPACE, namespace_id
 from paote_allennlp.plugin.encoder_files import encoder_files, stored_config
 from paote_allennlp.plugin.hardware import mixed_precision
 from paote_allennlp.plugin.modules.indexing import select
-from paote_allennlp.plugin.modules.markers import all_positions, marked_positions, with_markers
+from paote_allennlp.plugin.modules.markers import is_marked, marked_positions, with_markers
 
 
 @TokenEmbedder.register("transformer_words")
@@ -82,20 +82,25 @@ class TransformerWordsEmbedder(TokenEmbedder):
         marked: Optional[Tensor] = None,
     ) -> Tensor:
         """Returns (batch, words, dim). `marked` (batch, 2) is a range of words to point out."""
-        firsts = word_bounds[:, :-1]
-        if self.training and self._mask_share:
-            hidden = torch.rand_like(piece_ids, dtype=torch.float) < self._mask_share
-            piece_ids = piece_ids.masked_fill(hidden, self._mask_id)
+        piece_ids, firsts = self._partly_hidden(piece_ids), word_bounds[:, :-1]
         if marked is None:
             pieces = self.transformer.get_input_embeddings()(piece_ids)
         else:
             marked = select(word_bounds, marked)
             pieces, piece_mask, firsts = self._mark(piece_ids, piece_mask, firsts, marked)
-        if self.conventions is not None:
-            pieces = pieces + self.conventions[convention]
+        pieces = self._in_convention(pieces, convention)
         with mixed_precision(pieces.device):
             output = self.transformer(inputs_embeds=pieces, attention_mask=piece_mask.long())
         return select(output.last_hidden_state.float(), firsts)
+
+    def _partly_hidden(self, piece_ids: Tensor) -> Tensor:
+        if not (self.training and self._mask_share):
+            return piece_ids
+        hidden = torch.rand_like(piece_ids, dtype=torch.float) < self._mask_share
+        return piece_ids.masked_fill(hidden, self._mask_id)
+
+    def _in_convention(self, pieces: Tensor, convention: Tensor) -> Tensor:
+        return pieces if self.conventions is None else pieces + self.conventions[convention]
 
     def _mark(
         self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor
@@ -112,7 +117,7 @@ class TargetFusedEmbedder(TransformerWordsEmbedder):
     def _mark(
         self, ids: Tensor, mask: Tensor, firsts: Tensor, marked: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        pieces, positions = self.transformer.get_input_embeddings()(ids), all_positions(ids)
-        inside = ((marked[:, :1] <= positions) & (positions < marked[:, 1:]))[..., None]
+        pieces = self.transformer.get_input_embeddings()(ids)
+        inside = is_marked(ids, marked)[..., None]
         target = (pieces * inside).sum(1, keepdim=True) / inside.sum(1, keepdim=True)
         return pieces + target, mask, firsts

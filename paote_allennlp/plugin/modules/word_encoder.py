@@ -11,6 +11,7 @@ from allennlp.nn.util import get_text_field_mask
 from torch import Tensor
 
 from paote_allennlp.plugin.modules.indexing import select
+from paote_allennlp.plugin.modules.late_marking import LateMarkedEmbedder
 from paote_allennlp.plugin.modules.markers import all_positions, marked_positions, with_markers
 from paote_allennlp.plugin.modules.transformer import TransformerWordsEmbedder
 
@@ -51,6 +52,17 @@ class MarkingWordEncoder(WordEncoder):
                 "nothing in this model would see the aspect's markers: "
                 "use the transformer_words embedder, or add an encoder"
             )
+
+    def with_shared(self, words: TextFieldTensors) -> TextFieldTensors:
+        """Adds to an embedder's inputs what it can work out before it is told the aspect."""
+        return {
+            key: tensors | {"shared": part.shared(**tensors)}
+            if isinstance(
+                part := getattr(self.embedder, f"token_embedder_{key}", None), LateMarkedEmbedder
+            )
+            else tensors
+            for key, tensors in words.items()
+        }
 
     def forward(
         self, words: TextFieldTensors, marked: Optional[Tensor] = None

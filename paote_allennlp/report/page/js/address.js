@@ -1,5 +1,5 @@
 // Keeps every choice in the page's address, so that a link, a reload and Back all restore it.
-import { data, ratings } from "./data.js";
+import { data, languages, ratings } from "./data.js";
 
 export const choices = () => new URLSearchParams(location.hash.slice(1));
 
@@ -22,6 +22,7 @@ export function chosenFilter() {
   const products = chosen.getAll("product").map((name) => data.products.indexOf(name));
   return {
     products: products.filter((index) => index >= 0),
+    language: languages.has(chosen.get("language")) ? chosen.get("language") : undefined,
     low: rating("low"),
     high: rating("high"),
     first: period("since"),

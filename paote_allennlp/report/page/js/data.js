@@ -7,6 +7,7 @@ const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream(
 export const data = await new Response(unpacked).json();
 
 const { cells } = data;
+export const languages = new Map(data.languages);
 export const ratings = [...new Set(cells.rating)].filter((value) => value !== null).sort((a, b) => a - b);
 
 export const itemsOf = (type, kind) => data.items.filter((item) => item.type === type && item.kind === kind);
@@ -16,7 +17,7 @@ export function itemFor({ kind = "negative", theme, problem }) {
   return items.find((item) => item.theme === theme && item.name === (problem ?? theme));
 }
 
-// A filter may have `products`, a range of ratings from `low` to `high`, and one of periods from `first` to `last`.
+// A filter may have `products`, a `language`, a range of ratings from `low` to `high`, and one of periods from `first` to `last`.
 export class View {
   constructor(filter) {
     const within = (value, low, high) =>
@@ -25,6 +26,7 @@ export class View {
     this.lets = cells.reviews.map(
       (_, cell) =>
         (!filter.products?.length || filter.products.includes(cells.product[cell])) &&
+        (!filter.language || filter.language === cells.language[cell]) &&
         within(cells.rating[cell], filter.low, filter.high) &&
         within(cells.period[cell], filter.first, filter.last),
     );
@@ -68,13 +70,13 @@ export class View {
   }
 
   get words() {
-    const { products = [], low, high, first, last } = this.filter;
+    const { products = [], language, low, high, first, last } = this.filter;
     const range = (from, to) =>
       from === to ? from : from === undefined ? `up to ${to}` : to === undefined ? `from ${from}` : `${from} to ${to}`;
     const rated = range(low, high);
     const period = range(data.periods[first], data.periods[last]);
     const names = products.map((product) => data.products[product]).join(", ");
-    return [names, rated !== undefined && `rated ${rated}`, period].filter(Boolean);
+    return [names, language && `in ${languages.get(language)}`, rated !== undefined && `rated ${rated}`, period].filter(Boolean);
   }
 }
 

@@ -1,10 +1,10 @@
-// The controls that narrow the page to some products, ratings and periods.
+// The controls that narrow the page to some products, ratings and periods, or to a language.
 import { choices, choose } from "./address.js";
-import { View, data, ratings } from "./data.js";
+import { View, data, languages, ratings } from "./data.js";
 import { $, make, number, reviews } from "./dom.js";
 import { figure } from "./evidence.js";
 
-const RANGES = { low: ratings, high: ratings, since: data.periods, until: data.periods };
+const MENUS = { language: [...languages.keys()], low: ratings, high: ratings, since: data.periods, until: data.periods };
 
 export function setUpFilters() {
   const sizes = data.products.map(() => 0);
@@ -14,9 +14,9 @@ export function setUpFilters() {
   $("#products div").append(...data.products.map(box));
   $("#products").hidden = data.products.length < 2;
   $("#products").onchange = () => choose({ product: [...$("#products").querySelectorAll(":checked")].map((own) => own.value) });
-  for (const [name, values] of Object.entries(RANGES)) {
+  for (const [name, values] of Object.entries(MENUS)) {
     const select = $(`#${name}`);
-    select.append(new Option("Any", ""), ...values.map((value) => new Option(value)));
+    select.append(new Option("Any", ""), ...values.map((value) => new Option(languages.get(value) ?? value, value)));
     select.parentElement.hidden = values.length < 2;
     select.onchange = () => choose({ [name]: select.value });
   }
@@ -29,7 +29,7 @@ export function drawFilters(view) {
   const products = chosen.getAll("product");
   for (const box of $("#products").querySelectorAll("input")) box.checked = products.includes(box.value);
   $("#products summary").textContent = view.filter.products.length ? `${view.filter.products.length} of the products` : "All products";
-  for (const name of Object.keys(RANGES)) $(`#${name}`).value = chosen.get(name) ?? "";
+  for (const name of Object.keys(MENUS)) $(`#${name}`).value = chosen.get(name) ?? "";
   if (document.activeElement !== $("#search")) $("#search").value = chosen.get("search") ?? "";
   $("#clear").hidden = !view.words.length;
 

@@ -18,11 +18,11 @@ export function termsOf(review, marks) {
 
 export function quote(review, terms) {
   const { text } = review;
+  const { product, rating, language } = data.cells;
   terms.sort((a, b) => a.start - b.start);
   const parts = passages(text, terms.length ? terms : [{ start: 0, end: 0 }]);
   const short = parts.flatMap(([start, end]) => [start > 0 && "… ", ...marked(text, terms, start, end), " "]);
-  const body = make("p", {}, ...short);
-  const { product, rating } = data.cells;
+  const body = make("p", { lang: language[review.cell] ?? "" }, ...short);
   const facts = [data.products[product[review.cell]], rating[review.cell] !== null && `rated ${rating[review.cell]}`, review.date];
   const item = make("li", {}, body, make("small", {}, facts.filter(Boolean).join(" · ")));
   if (parts.reduce((length, [start, end]) => length + end - start, 0) < text.trimEnd().length) {
