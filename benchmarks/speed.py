@@ -89,18 +89,31 @@ def predict(
 
 
 def train(
-    dataset: str, configs: list[Path], scratch: Path
+    dataset: str, configs: list[Path], scratch: Path, epochs: int = 2
 ) -> Iterator[tuple[Path, float, float, float]]:
-    """Times the second epoch, with its validation and the first one's checkpoint."""
+    """Times the epochs after the first, with their validation and the checkpoints between."""
     runs = []
     for number, config in enumerate(configs):
         folder = scratch / str(number)
-        command = "train", config, "-s", folder, "-o", '{"trainer.num_epochs": 2}'
-        _, memory = timed("allennlp", *command, PAOTE_DATASET=dataset, PAOTE_ENCODER=BERT)
-        first, second = (
-            Path(folder, f"metrics_epoch_{epoch}.json").stat().st_mtime for epoch in (0, 1)
+        command = (
+            "train",
+            config,
+            "-s",
+            folder,
+            "-o",
+            json.dumps({"trainer.num_epochs": epochs, "trainer.patience": None}),
         )
-        runs.append((json.loads((folder / "config.json").read_text()), second - first, memory))
+        _, memory = timed("allennlp", *command, PAOTE_DATASET=dataset, PAOTE_ENCODER=BERT)
+        first, last = (
+            Path(folder, f"metrics_epoch_{epoch}.json").stat().st_mtime for epoch in (0, epochs - 1)
+        )
+        runs.append(
+            (
+                json.loads((folder / "config.json").read_text()),
+                (last - first) / (epochs - 1),
+                memory,
+            )
+        )
     for config, (settings, seconds, memory) in zip(configs, runs, strict=True):
         reviews = datasets.load(
             f"{dataset}:train", dev_share=settings["dataset_reader"]["dev_share"]

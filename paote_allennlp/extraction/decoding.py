@@ -10,9 +10,12 @@ import regex
 from paote_allennlp.extraction.findings import IMPLICIT, Findings
 from paote_allennlp.extraction.labels import Labels, pair_fields
 from paote_allennlp.records import Pair, Range, Review, Span, distinct
+from paote_allennlp.text.segmenter import MAX_FORM_LENGTH, Word
 from paote_allennlp.text.windows import Window
 
 _STOPS = regex.compile(r"[-.,;:!?\u2013\u2014\p{Extended_Pictographic}\p{Emoji_Modifier}]*")
+_BLOCK = 32
+"""Only candidates in the same run of this many characters need to be compared."""
 
 Asked = dict[Range, list[Span]]
 """This holds the given aspects in one window, by the words that they touch."""
@@ -100,7 +103,7 @@ def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, 
         if (start, end) == IMPLICIT:
             spans.append(None)
             continue
-        worded = [i for i in range(start, end) if any(map(str.isalnum, window.words[i].form))]
+        worded = [i for i in range(start, end) if _is_wording(window.words[i])]
         if not worded:
             return ()
         # A term may begin or end with a bracket, a quote or a sign, but not a stop or an emoji.
@@ -113,6 +116,11 @@ def _place(review: Review, window: Window, *terms: Range) -> tuple[Span | None, 
     return tuple(spans) if any(spans) or any(map(str.isalnum, "".join(window.forms))) else ()
 
 
+def _is_wording(word: Word) -> bool:
+    """Signs alone are no word, and neither is a run so long that the model read only its start."""
+    return any(map(str.isalnum, word.form)) and len(word.form) < MAX_FORM_LENGTH
+
+
 def _is_stop(form: str) -> bool:
     return bool(_STOPS.fullmatch(form))
 
@@ -123,11 +131,11 @@ def _best(candidates: Iterable[_Candidate]) -> list[_Candidate]:
     covering: dict[tuple[int, int] | None, list[_Candidate]] = defaultdict(list)
     for candidate in sorted(candidates, key=lambda c: (-c.score, c.position)):
         places: Sequence[tuple[int, int] | None] = [
-            (side, character)
+            (side, block)
             for side, span in enumerate(candidate.spans)
-            for character in (range(span.start, span.end) if span else ())
+            for block in (range(span.start // _BLOCK, (span.end - 1) // _BLOCK + 1) if span else ())
         ] or [None]
-        rivals = {rival.spans for place in places for rival in covering[place]}
+        rivals = (rival.spans for place in places for rival in covering[place])
         if candidate.spans and not any(_clash(candidate.spans, rival) for rival in rivals):
             kept.append(candidate)
             for place in places:
@@ -149,5 +157,8 @@ def _pairs(links: Iterable[_Candidate]) -> tuple[Pair, ...]:
 
 def _terms(candidates: list[_Candidate], paired: list[Span | None]) -> tuple[Span, ...]:
     """Returns every term of a pair, and the best of the other terms that overlap none of them."""
-    certain = [_Candidate(2.0, (span,)) for span in paired if span]
-    return distinct([*paired, *(term.spans[0] for term in _best(certain + candidates))])
+    certain = [_Candidate(2.0, (span,)) for span in {*paired} if span]
+    known = {term.spans for term in certain}
+    others = [term for term in candidates if term.spans not in known]
+    kept = _best(certain + others) if others else []
+    return distinct([*paired, *(term.spans[0] for term in kept)])

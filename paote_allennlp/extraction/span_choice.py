@@ -1,7 +1,7 @@
 """Chooses terms and pairs from a span model's probabilities."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,7 @@ class SpanChooser(NamedTuple):
     def _link(self, variants: Sequence[_Candidate]) -> Link:
         """The best variant gives the terms and the score, and all of them vote on the labels."""
         best = variants[0]
-        votes: Any = sum(variant.score * variant.label_logits for variant in variants)
+        votes = np.dot([v.score for v in variants], [v.label_logits for v in variants])
         return Link(best.aspect, best.opinion, best.score, self.classes.best(votes))
 
 
@@ -89,10 +89,12 @@ def _candidates(scores: SpanScores, floor: float) -> list[_Candidate]:
 def _overlapping(candidates: Sequence[_Candidate], side: str) -> list[list[_Candidate]]:
     """Puts each candidate, best first, in the first group whose best it overlaps on `side`."""
     groups: dict[Range, list[_Candidate]] = {}
+    bests: dict[Range, Range] = {}
     for candidate in candidates:
         start, end = words = getattr(candidate, side)
-        best = next((other for other in groups if other[0] < end and start < other[1]), words)
-        groups.setdefault(best, []).append(candidate)
+        if words not in bests:
+            bests[words] = next((o for o in groups if o[0] < end and start < o[1]), words)
+        groups.setdefault(bests[words], []).append(candidate)
     return [*groups.values()]
 
 

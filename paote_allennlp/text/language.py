@@ -5,6 +5,7 @@ many more languages, but is slow to load, so it is asked only where the lists le
 """
 
 import json
+import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice
@@ -29,6 +30,7 @@ LANGUAGES = tuple(_ALPHABETS)
 
 _WORD = regex.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
 _NOT_RUSSIAN = regex.compile(r"[\p{Cyrillic}--[\u0430-\u044f\u0451]]", regex.VERSION1)
+_LETTER = re.compile(r"[^\W\d_]")
 _WORDS = 60
 # Common in English reviews, and no ordinary word of the other large languages.
 _ENGLISH = frozenset(
@@ -52,17 +54,18 @@ def language_of(forms: Iterable[str], own: str = "en") -> str | None:
 
     In doubt it is `own`, the language of the model, which for a multilingual one is English.
     """
-    first = [*islice((form.lower() for form in forms if any(map(str.isalpha, form))), _WORDS)]
-    if not (words := words_in(text := " ".join(first))[:_WORDS]):
+    first = [*islice((form.lower() for form in forms if _LETTER.search(form)), _WORDS)]
+    if not (text := " ".join(first)):
         return None
     if own not in ("en", MULTILINGUAL):
         scores = _by_letters(text)
         best = max(scores, key=scores.__getitem__)
         return best if scores[best] - scores.get(own, scores[best]) > _SURE_MARGIN else own
     # English words around a foreign name, such as a dish's, settle that a text is English.
-    if sum(map(_ENGLISH.__contains__, first)) >= _ENGLISH_SHARE * len(words):
+    length = len(first) if text.isascii() else min(len(words_in(text)), _WORDS)
+    if sum(map(_ENGLISH.__contains__, first)) >= _ENGLISH_SHARE * length:
         return "en"
-    return _by_words(words, text)
+    return _by_words(words_in(text)[:_WORDS], text)
 
 
 def _by_words(words: list[str], text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate, chain
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -30,12 +31,9 @@ class WordPieces:
 
     def encode(self, words: Iterable[str]) -> tuple[list[int], list[int]]:
         """Returns a sentence's ids, and where among them each word begins and the last ends."""
-        ids = [*self._opening]
-        bounds = [len(ids)]
-        for word in words:
-            ids += self.of(word)
-            bounds.append(len(ids))
-        return ids + self._closing, bounds
+        each = [*map(self.of, words)]
+        bounds = accumulate(map(len, each), initial=len(self._opening))
+        return [*chain(self._opening, *each, self._closing)], [*bounds]
 
     def ends(self, run: str) -> list[int]:
         """Tells where each piece ends in a run of text that has no spaces."""

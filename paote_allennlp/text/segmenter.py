@@ -109,12 +109,15 @@ def _given(tokens: tuple[str, ...]) -> list[Word]:
 
 def _tidy(words: list[Word], language: str) -> list[Word]:
     """Lowers shouted words and capitalises the first, for the sake of encoders that read case."""
-    forms = [word.form[:MAX_FORM_LENGTH] for word in words]
-    shouted = "".join(forms).isupper()
-    forms = [f.lower() if f.isupper() and (shouted or len(f) > 3) else f for f in forms]
-    if language != MULTILINGUAL:
-        forms = ["I" if form == "i" else form for form in forms]
-    if forms[0].islower():
-        forms[0] = forms[0].capitalize()
-    both = zip(forms, words, strict=True)
-    return [word if form == word.form else word._replace(form=form) for form, word in both]
+    is_shouted = "".join([word.form[:MAX_FORM_LENGTH] for word in words]).isupper()
+    tidied = words.copy()
+    for number, (form, start, end) in enumerate(words):
+        if number and form.islower() and 1 < len(form) <= MAX_FORM_LENGTH:
+            continue
+        form = form[:MAX_FORM_LENGTH]
+        if form.isupper() and (is_shouted or len(form) > 3):
+            form = form.lower()
+        if (form == "i" and language != MULTILINGUAL) or (not number and form.islower()):
+            form = form.capitalize()
+        tidied[number] = Word(form, start, end)
+    return tidied

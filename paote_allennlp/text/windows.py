@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from more_itertools import constrained_batches, flatten, split_after
 
@@ -12,6 +13,8 @@ from paote_allennlp.records import Range, Review, Span
 from paote_allennlp.text.segmenter import Segmenter, Word
 
 MAX_PIECES = 128
+
+_FORM = attrgetter("form")
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Window:
 
     @cached_property
     def forms(self) -> tuple[str, ...]:
-        return tuple(word.form for word in self.words)
+        return tuple(map(_FORM, self.words))
 
     def span(self, text: str, words: Range) -> Span:
         return Span.of(text, self.words[words[0]].start, self.words[words[1] - 1].end)
@@ -67,13 +70,16 @@ class Splitter:
         batches = constrained_batches(
             ([*flatten(unit)] for unit in units),
             min(self.context_pieces, self.max_pieces),
-            get_len=lambda words: sum(self.count_pieces(word.form) for word in words),
+            get_len=lambda words: sum(self._counts(words)),
             strict=False,
         )
         return ([*flatten(batch)] for batch in batches)
 
+    def _counts(self, words: Iterable[Word]) -> Iterator[int]:
+        return map(self.count_pieces, map(_FORM, words))
+
     def _windows(self, words: Sequence[Word]) -> Iterator[Window]:
-        before = list(accumulate((self.count_pieces(word.form) for word in words), initial=0))
+        before = list(accumulate(self._counts(words), initial=0))
         start = end = 0
         while end < len(words):
             end = max(end + 1, bisect_right(before, before[start] + self.max_pieces) - 1)

@@ -17,7 +17,7 @@ PEOPLES_SETS = ("opener_es", "polish/hotels", "polish/products", "portuguese")
 """Neither their labels nor their text is trained on."""
 
 _DEV_OF_A_LANGUAGE = 50
-_ENGLISH, _ENGLISH_LATER = 8_000, 3_000
+_ENGLISH, _ENGLISH_LATER = 9_000, 3_000
 _UNLABELLED = 22_000
 
 

@@ -78,7 +78,7 @@ def test_a_config_under_search_is_scored_on_dev_alone(tmp_path, monkeypatch):
     (run.folder / "state.json").write_text('{"commit": "abc", "seconds": 6, "trained": true}')
     (run.train / "model_state_e1_b0.th").touch()
     (run.train / "metrics.json").write_text('{"best_validation_pair_f1": 0.5}')
-    run.complete(checkpoints=True)
+    run.complete()
     result = read_results()[job]
     assert result["dev"] == {"pair_f1": 50} and "test" not in result
 
@@ -91,7 +91,7 @@ def test_self_training_is_given_three_teachers_and_every_raw_file(tmp_path, monk
     calls = []
     monkeypatch.setattr(self_trained, "self_train", lambda *arguments: calls.append(arguments))
     run = Run(Job(SELF_TRAINED, "starter", 1))
-    module, *arguments = map(str, run._training(checkpoints=True))
+    module, *arguments = map(str, run._training())
     self_trained.main(*arguments)
     teachers = [
         Run(Job("training_config/spanmlt.jsonnet", "starter", n)).archive for n in (1, 2, 3)

@@ -11,6 +11,9 @@ from paote_allennlp.corpora import datasets
 from paote_allennlp.errors import DataError
 from paote_allennlp.evaluation.scoring import links
 from paote_allennlp.export import folder as exporting
+from paote_allennlp.extraction.extractor import BaseExtractor
+from paote_allennlp.extraction.manifest import READY
+from paote_allennlp.plugin.backend import load_export
 from tests.helpers import REVIEWS, paote, train, words_of, write_rows
 from tests.stored_models import RECORDS, edited_archive, unpacked
 
@@ -134,3 +137,15 @@ def test_an_archive_that_cannot_be_built_is_called_by_its_own_name(tmp_path):
     archive = edited_archive(tmp_path, {"model.pruner.colour": "red"})
     with pytest.raises(DataError, match=r"model\.tar\.gz has a config that cannot be built"):
         exporting.export(archive, tmp_path / "fast")
+
+
+def test_an_export_opens_in_torch_as_it_would_on_a_gpu():
+    texts = ["Crisp screen, flimsy stand.", "They charged me twice. Please add a dark mode."]
+    in_torch = BaseExtractor(load_export(READY)).extract(texts)
+    for own, expected in zip(in_torch, Extractor.load().extract(texts), strict=True):
+        assert [p.score for p in own.pairs] == pytest.approx(
+            [p.score for p in expected.pairs], abs=0.05
+        )
+        assert [replace(p, score=0) for p in own.pairs] == [
+            replace(p, score=0) for p in expected.pairs
+        ]

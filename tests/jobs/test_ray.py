@@ -69,6 +69,21 @@ def test_a_cluster_without_cpus_starts_with_one_worker_and_gains_more(tmp_path):
     assert [row["id"] for row in joined] == [*range(16_000)]
 
 
+@pytest.mark.slow
+def test_a_large_file_is_split_and_a_lost_node_changes_nothing(tmp_path):
+    rows = [{"id": number, "text": f"The zipper is flimsy {number}."} for number in range(16_000)]
+    source, parts = write_rows(tmp_path / "a.jsonl", rows), tmp_path / "parts"
+    command = [sys.executable, "-m", "tests.jobs.failing_cluster", MODEL, source, parts]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr[-4000:]
+    parts_at_the_loss, counted = map(int, done.stdout.splitlines()[-1].split())
+    written = sorted(parts.glob("part-*"))
+    assert len({part.name.split("-")[1] for part in written}) == 13
+    assert 0 < parts_at_the_loss < len(written)
+    assert [row["id"] for part in written for row in read_rows(part)] == [*range(counted)]
+    assert counted == 16_000
+
+
 @pytest.mark.parametrize("paths", [posixpath, ntpath], ids=["POSIX", "Windows"])
 def test_ray_finds_the_file_that_keeps_it_from_asking_where_it_is(paths, monkeypatch):
     monkeypatch.setenv("USERPROFILE", "C:\\Users\\Ada")

@@ -13,12 +13,14 @@ from torch import nn
 from transformers import AutoModel, PreTrainedTokenizerFast, RobertaConfig, set_seed
 
 from paote_allennlp import Extractor
+from paote_allennlp.plugin.attention_maps import attention_from
 from tests.helpers import (
     FIXTURES,
     REVIEWS,
     ROOT,
     allennlp_here,
     labelled,
+    paote,
     tiny_config,
     train,
     words_of,
@@ -128,6 +130,24 @@ def test_an_encoder_of_ones_own(tmp_path, config):
     assert metrics["best_validation_pair_f1"] == 1
     model = Extractor.load(tmp_path / "run/model.tar.gz").backend.model
     assert isinstance(model.word_encoder.encoder, Gated)
+
+
+@pytest.mark.parametrize(
+    "config, changes",
+    [
+        ("spanmlt", "{model+: {pair_scorer+: {type: 'markers', layers: 1}}, lr: 5e-3}"),
+        ("mt_tsmsa", "{transformer+: {type: 'late_marked_words', marked_layers: 1}, epochs: 100}"),
+    ],
+)
+def test_a_second_reading_learns_exports_and_explains(tmp_path, config, changes):
+    assert train(tmp_path, config, changes)["best_validation_pair_f1"] == 1
+    assert reloaded_answer(tmp_path) == [("zipper", "flimsy")]
+    archive, text = tmp_path / "run/model.tar.gz", "The zipper is flimsy."
+    paote("export", archive, "-o", tmp_path / "export", "--reviews", REVIEWS)
+    assert words_of(Extractor.load(tmp_path / "export").extract(text)[0]) == [("zipper", "flimsy")]
+    backend = Extractor.load(archive).backend
+    maps = attention_from(backend, backend.splitter(labelled(text))[0], (1, 2))
+    assert [weights.shape[1] for weights in maps] == [5, 5]
 
 
 def test_the_stock_transformer_embedder(tmp_path):

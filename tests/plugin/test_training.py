@@ -11,6 +11,7 @@ from paote_allennlp import Extractor
 from paote_allennlp.corpora import datasets
 from paote_allennlp.evaluation.scoring import links
 from paote_allennlp.files.saving import sole_writer
+from paote_allennlp.plugin.training.checkpointer import AtomicCheckpointer
 from paote_allennlp.plugin.training.speed import FusedMovingAverage
 from tests.helpers import (
     FIXTURES,
@@ -152,6 +153,19 @@ def test_a_kill_before_the_best_weights_are_written_loses_nothing(tmp_path):
     (tmp_path / "run/best.th").unlink()
     allennlp_here("train", tmp_path / "config.jsonnet", "-s", tmp_path / "run", "--recover")
     assert all(torch.equal(best[name], value) for name, value in weights(tmp_path / "run").items())
+
+
+def test_short_epochs_share_a_checkpoint_which_keeps_its_own_best_weights(tmp_path):
+    metrics = train(tmp_path, "tsmsa", "{epochs: 6, trainer+: {checkpointer+: {min_seconds: 600}}}")
+    run = tmp_path / "run"
+    saved = sorted(path.name for path in run.glob("model_state_*"))
+    assert saved == ["model_state_e1_b0.best.th", "model_state_e1_b0.th"]
+    assert metrics["best_epoch"] > 0
+    first, kept, best = (torch.load(run / name) for name in (*saved, "best.th"))
+    name = "opinion_tagger.projection.weight"
+    assert first[name].equal(kept[name]) and not first[name].equal(best[name])
+    AtomicCheckpointer(serialization_dir=run).load_checkpoint()
+    assert torch.load(run / "best.th")[name].equal(first[name])
 
 
 def test_a_second_job_cannot_touch_a_running_one(tmp_path):
