@@ -134,15 +134,13 @@ if __name__ == "__main__":
 def test_the_spacy_component_shows_a_skipped_review_also_after_pickling():
     nlp = spacy.blank("en")
     pickled = pickle.dumps(nlp.add_pipe("paote"))
-    for extension in ("pairs", "skipped"):
+    for extension in ("pairs", "language", "skipped"):
         spacy.tokens.Doc.remove_extension(extension)
-    texts = [SPANISH, "Crisp screen, flimsy stand."]
-    foreign, read = pickle.loads(pickled).pipe(map(nlp.make_doc, texts))
-    assert (foreign._.skipped, foreign._.pairs) == (
-        "the model reads en, and this looks like es",
-        [],
-    )
-    assert (read._.skipped, len(read._.pairs)) == (None, 2)
+    texts = ["배송이 너무 느려요", SPANISH, "Crisp screen, flimsy stand."]
+    korean, *read = pickle.loads(pickled).pipe(map(nlp.make_doc, texts))
+    assert korean._.skipped.startswith("the model does not read Korean") and korean._.pairs == []
+    found = [(doc._.language, doc._.skipped, len(doc._.pairs)) for doc in read]
+    assert found == [("es", None, 2), ("en", None, 2)]
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from paote_allennlp.plugin.backend import TorchBackend
 from paote_allennlp.plugin.models.tsmsa import Tsmsa
-from paote_allennlp.plugin.modules.late_marking import LateMarkedEmbedder
+from paote_allennlp.plugin.modules.late_marking import LateMarkedEmbedder, marks_late
 from paote_allennlp.plugin.modules.markers import marked_positions
 from paote_allennlp.plugin.modules.transformer import TargetFusedEmbedder, TransformerWordsEmbedder
 from paote_allennlp.records import Range
@@ -63,7 +63,7 @@ def attention_from(
     with ExitStack() as stack:
         for hook in chain(
             *(
-                of_late_marked(p) if isinstance(p, LateMarkedEmbedder) else of_transformer(p)
+                of_late_marked(p) if marks_late(p) else of_transformer(p)
                 for p in parts
                 if isinstance(p, TransformerWordsEmbedder)
             ),

@@ -4,19 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from allennlp.common.checks import ConfigurationError
 from torch import Tensor
 
 _BERT_LIKE = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
 def layers_of(transformer: Any) -> list[torch.nn.Module]:
-    if (kind := transformer.config.model_type) not in _BERT_LIKE:
-        raise ConfigurationError(
-            f"this model runs the encoder's layers apart, which works for {', '.join(_BERT_LIKE)}, "
-            f"but not for {kind}"
-        )
-    return [*transformer.encoder.layer]
+    """Returns the layers, or none if the transformer is of a kind that cannot be run in parts."""
+    return [*transformer.encoder.layer] if transformer.config.model_type in _BERT_LIKE else []
 
 
 def run_layers(layers: Iterable[torch.nn.Module], pieces: Tensor, sees: Tensor) -> Tensor:

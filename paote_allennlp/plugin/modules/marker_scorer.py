@@ -32,10 +32,13 @@ class MarkerPairScorer(ContextPairScorer):
     ) -> None:
         super().__init__(word_dim=word_dim, outputs=outputs, **kwargs)
         parts = [part for part in embedder.modules() if isinstance(part, TransformerWordsEmbedder)]
-        if not parts or parts[0].get_output_dim() != word_dim:
-            raise ConfigurationError("the markers scorer needs the words of one transformer")
+        own = layers_of(parts[0].transformer) if parts else []
+        if not own or parts[0].get_output_dim() != word_dim:
+            raise ConfigurationError(
+                "the markers scorer needs one transformer like BERT or RoBERTa"
+            )
         # Under this name, the copies learn at the encoder's rate.
-        self.transformer = torch.nn.ModuleList(deepcopy(layers_of(parts[0].transformer)[-layers:]))
+        self.transformer = torch.nn.ModuleList(deepcopy(own[-layers:]))
         self.kinds = torch.nn.Parameter(torch.randn(2, word_dim) / 4)
         self.verdict = torch.nn.Linear(2 * word_dim, outputs)
 

@@ -11,7 +11,7 @@ from allennlp.nn.util import get_text_field_mask
 from torch import Tensor
 
 from paote_allennlp.plugin.modules.indexing import select
-from paote_allennlp.plugin.modules.late_marking import LateMarkedEmbedder
+from paote_allennlp.plugin.modules.late_marking import marks_late
 from paote_allennlp.plugin.modules.markers import all_positions, marked_positions, with_markers
 from paote_allennlp.plugin.modules.transformer import TransformerWordsEmbedder
 
@@ -57,9 +57,7 @@ class MarkingWordEncoder(WordEncoder):
         """Adds to an embedder's inputs what it can work out before it is told the aspect."""
         return {
             key: tensors | {"shared": part.shared(**tensors)}
-            if isinstance(
-                part := getattr(self.embedder, f"token_embedder_{key}", None), LateMarkedEmbedder
-            )
+            if marks_late(part := getattr(self.embedder, f"token_embedder_{key}", None))
             else tensors
             for key, tensors in words.items()
         }
