@@ -21,7 +21,6 @@ from paote_allennlp.files.text_files import numbered_lines
 from paote_allennlp.records import Review
 
 _MODELS = ("spanmlt", "tsmsa", "mt_tsmsa")
-_NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 _COMPARED = 2_000
 
 
@@ -37,7 +36,7 @@ def trained_agreement(config: Path, dataset: str, epochs: int, scratch: Path) ->
     speed.timed("allennlp", "train", config, "-s", run, "-o", changes, PAOTE_DATASET=dataset)
     predict = "predict", run / ARCHIVE, f"{dataset}:dev", "--use-dataset-reader", "--output-file"
     speed.timed("allennlp", *predict, run / "gpu.jsonl")
-    speed.timed("allennlp", *predict, run / "cpu.jsonl", **_NO_GPU)
+    speed.timed("allennlp", *predict, run / "cpu.jsonl", CUDA_VISIBLE_DEVICES="")
     return agreement(run / "gpu.jsonl", run / "cpu.jsonl")
 
 
@@ -48,7 +47,7 @@ def ready_agreement(source: Path, rows: int, scratch: Path) -> float:
     jsonl.write(large, map(Review, texts))
     small.write_text("".join(f"{line}\n" for _, line in islice(numbered_lines(large), _COMPARED)))
     seconds, _ = speed.timed("paote", "extract", large, "-o", scratch / "gpu.jsonl")
-    speed.timed("paote", "extract", small, "-o", scratch / "cpu.jsonl", **_NO_GPU)
+    speed.timed("paote", "extract", small, "-o", scratch / "cpu.jsonl", CUDA_VISIBLE_DEVICES="")
     print(f"ready model: {sum(len(text.split()) for text in texts) / seconds:,.0f} words/s")
     return agreement(scratch / "gpu.jsonl", scratch / "cpu.jsonl")
 

@@ -1,1 +1,1 @@
-"""Builds the ready English model: `python -m ready_model.build`."""
+"""Builds the ready models. README.md gives the commands."""

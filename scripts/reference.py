@@ -52,7 +52,7 @@ _INTERFACE: dict[Any, tuple[str, ...]] = {
 
 _SUPPLIED = {
     *("vocab", "serialization_dir", "instances", "model", "dataset_reader", "ddp_accelerator"),
-    *("parameters", "model_parameters", "input_dim", "word_dim", "outputs"),
+    *("parameters", "model_parameters", "input_dim", "word_dim", "word_embedder", "outputs"),
 }
 """AllenNLP or the enclosing model passes these arguments, so no config holds them."""
 

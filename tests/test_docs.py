@@ -91,7 +91,7 @@ def test_a_page_works_as_typed(page, folder, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "paote_allennlp/ready/README.md"], ids=lambda page: page.stem
+    "page", [*PAGES, *ROOT.glob("paote_allennlp/ready*/README.md")], ids=lambda page: page.stem
 )
 def test_each_link_leads_somewhere(page):
     for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):

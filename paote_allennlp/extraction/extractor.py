@@ -178,10 +178,9 @@ def _task(split: Split) -> tuple[Backend | None, bool]:
 
 def _skipped(review: Review) -> Review:
     """A review in a language that the model lacks gets no pairs, since they would be noise."""
-    code = review.fields[LANGUAGE]
     reason = (
-        f"the model does not read {name_of_language(code)}; to train one that does, fine-tune "
-        f"on labelled reviews with PAOTE_LANGUAGE={code}"
+        f"the model does not read {name_of_language(review.fields[LANGUAGE])}; to make one that "
+        "does, run `allennlp train` with spanmlt_multilingual.jsonnet on labelled reviews"
     )
     return Review(
         review.text, review.aspects or (), (), (), fields={**review.fields, SKIPPED: reason}

@@ -12,6 +12,8 @@ from paote_allennlp.extraction import manifest
 from paote_allennlp.files.versions import MARK
 
 SCHEME = "hf://"
+MULTILINGUAL = "multilingual"
+"""This name stands for the ready multilingual model."""
 CARD_MARK = "<!-- Generated. Remove this line to keep your own changes. -->"
 _CARD = "README.md"
 _ADDRESS = re.compile(rf"{SCHEME}(?P<name>[^/@]+/[^/@]+)(@(?P<revision>[^/]+))?(/(?P<file>.+))?")
@@ -26,7 +28,9 @@ _MODEL_FILES = [
 
 def located(model: str | PathLike[str]) -> Path:
     """Returns a model's path. One at `hf://owner/name` is first fetched into the Hub's cache."""
-    if not (name := fspath(model)).startswith(SCHEME):
+    if (name := fspath(model)) == MULTILINGUAL and not Path(name).exists():
+        return manifest.READY_MULTILINGUAL
+    if not name.startswith(SCHEME):
         return Path(model)
     if not (address := _ADDRESS.fullmatch(name.rstrip("/"))):
         raise DataError(f"{name} is not of the form {SCHEME}owner/name")

@@ -24,8 +24,7 @@ MAX_ASKED_ASPECTS = 1_000
 RECORD_NAMES = ("text", "tokens", "aspects", "opinions", "pairs")
 _NOTES = (LANGUAGE, SKIPPED)
 """A model writes these fields."""
-_OPENS = rf"(?:(?<![^\W{UNSPACED}])|(?=[{UNSPACED}]))"
-_CLOSES = rf"(?:(?![^\W{UNSPACED}])|(?<=[{UNSPACED}]))"
+_INSIDE_A_WORD = re.compile(rf"(?<=[^\W{UNSPACED}])[^\W{UNSPACED}]")
 
 # Seconds since 1970, from 1990 on. Any such time in milliseconds is far above the last.
 _EPOCH_SECONDS = range(631_152_000, 10**10)
@@ -93,8 +92,12 @@ def kept_spelling(row: Mapping[str, Any], name: str) -> str | None:
 def occurrences(text: str, term: str) -> list[Span]:
     """Finds a term as whole words, in any letter case. Chinese and Japanese show no words' ends."""
     words = r"\s+".join(map(re.escape, term.split()))
-    matches = re.finditer(_OPENS + words + _CLOSES, text, re.IGNORECASE) if words else ()
-    return [Span.of(text, *match.span()) for match in matches]
+    places = (match.span() for match in re.finditer(words, text, re.IGNORECASE)) if words else ()
+    return [
+        Span.of(text, *edges)
+        for edges in places
+        if not any(_INSIDE_A_WORD.match(text, edge) for edge in edges)
+    ]
 
 
 def is_error_row(row: Any) -> bool:

@@ -9,6 +9,7 @@ from paote_allennlp.corpora.formats import jsonl
 from paote_allennlp.extraction.manifest import READY_MULTILINGUAL
 from ready_model import encoder
 from ready_model.multilingual import vocabulary
+from ready_model.multilingual.card import write_card
 from ready_model.multilingual.splits import splits
 from ready_model.raw import data_folder, foreign_reviews
 from ready_model.stages import Build
@@ -38,6 +39,7 @@ def main() -> None:
     if not (BUILD.run / "encoder").exists():
         prepare_encoders()
     BUILD.bundle(READY_MULTILINGUAL)
+    write_card(BUILD.teacher(), BUILD.taught())
 
 
 if __name__ == "__main__":

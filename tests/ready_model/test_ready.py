@@ -10,7 +10,7 @@ from paote_allennlp.extraction.manifest import READY
 from ready_model.scoring import scores
 from tests.helpers import FIXTURES, paote, read_rows, words_of, write_rows
 
-SPANISH = "La habitación era muy bonita, pero el desayuno estaba frío."
+KOREAN = "배송이 너무 느려요"
 
 
 @pytest.fixture(scope="module")
@@ -77,17 +77,18 @@ def test_a_long_run_without_punctuation_is_read_to_its_end_once(ready):
 
 
 def test_another_language_is_skipped_and_counted_everywhere(tmp_path, capsys):
-    source = write_rows(tmp_path / "in.jsonl", [{"text": SPANISH}, {"text": "Good grip."}])
+    source = write_rows(tmp_path / "in.jsonl", [{"text": KOREAN}, {"text": "Good grip."}])
     paote("extract", source, "-o", tmp_path / "out.jsonl")
     assert "1 of 2 rows done. 1 were skipped" in capsys.readouterr().err
     skipped, done = read_rows(tmp_path / "out.jsonl")
-    assert skipped["skipped"] == "the model reads en, and this looks like es"
+    assert skipped["skipped"].startswith("the model does not read Korean; to make one that does")
+    assert (skipped["language"], done["language"]) == ("ko", "en")
     assert (skipped["pairs"], len(done["pairs"]), "skipped" in done) == ([], 1, False)
 
     paote("extract", source, "-o", tmp_path / "out.csv")
-    assert "this looks like es" in (tmp_path / "out.csv").read_text()
-    paote("extract", "--text", SPANISH)
-    assert "this looks like es" in capsys.readouterr().out
+    assert "does not read Korean" in (tmp_path / "out.csv").read_text()
+    paote("extract", "--text", KOREAN)
+    assert "does not read Korean" in capsys.readouterr().out
     for reviews in (source, tmp_path / "out.jsonl"):
         paote("report", reviews, "-o", tmp_path / "report.json")
         report = json.loads((tmp_path / "report.json").read_text())

@@ -138,3 +138,14 @@ def test_raw_reviews_and_a_model_without_polarity(exports, tmp_path, page):
     expect(page.locator(".note").first).to_contain_text("trained without polarity")
     expect(page.locator("#topics tbody tr")).to_have_text(["Handle2"])
     expect(page.locator("#themes .count")).to_have_text(["2 100.0%"])
+
+
+def test_a_language_can_be_chosen_and_its_reviews_are_quoted_as_written(show, page):
+    texts = {"en": ("room", "dirty"), "de": ("Zimmer", "schmutzig"), "ja": ("部屋", "汚い")}
+    show(numbered(said(fault(*own, "cleanliness"), language=code) for code, own in texts.items()))
+    expect(page.locator("#complaints .count")).to_have_text(["3 100.0%"])
+    page.select_option("#language", label="Japanese")
+    expect(page.locator("#scope")).to_contain_text("1 review of 3 · in Japanese")
+    expect(page.locator("#problems strong")).to_have_text(["部屋 汚い"])
+    page.locator("#complaints .entry").click()
+    expect(page.locator("#evidence p[lang=ja] mark")).to_have_text(["部屋", "汚い"])

@@ -147,3 +147,36 @@ def test_requests_are_grouped_by_what_is_wanted():
         ("please add bigger fonts", 1),
     ]
     assert [problem["name"] for problem in report["problems"]] == ["menus confusing"]
+
+
+def test_foreign_problems_merge_only_by_their_spelling(tmp_path):
+    said_in = {
+        "es": [
+            ("habitación", "sucia"),
+            ("la habitación", "sucia"),
+            ("moqueta", "manchada"),
+            ("aseo", "pésimo"),
+        ],
+        "zh": [("房间", "脏"), ("地毯", "发霉"), ("房间", "脏")],
+    }
+    rows = [
+        said(fault(*p, "cleanliness"), language=code) for code, own in said_in.items() for p in own
+    ]
+    problems = {p["name"]: p["reviews"] for p in report_of(numbered(rows))["problems"]}
+    assert problems == {"habitación sucia": 2, "moqueta manchada": 1, "房间 脏": 2, "地毯 发霉": 1}
+
+
+def test_a_foreign_pair_joins_an_own_theme_by_an_example_or_with_its_category(tmp_path):
+    rows = [
+        said(fault("battery", "drains", "battery"), language="en"),
+        said(fault("Akku", "schnell leer", "battery"), language="de"),
+        *[said(fault("Scharnier", "bricht", "design"), language="de")] * 12,
+        said(fault("Deckel", "klemmt", "design"), language="de"),
+    ]
+    (topics := tmp_path / "topics.toml").write_text(
+        '[themes]\nPower = ["battery"]\nLid = ["Deckel"]'
+    )
+    table = mention_table(
+        [write_rows(tmp_path / "in.jsonl", numbered(rows))], ReportOptions(topics=topics)
+    )
+    assert table["theme"].to_list() == ["Power", "Power", *["design"] * 12, "Lid"]

@@ -86,7 +86,6 @@ def test_the_ready_model_and_the_docs(serve, page):
     page.goto(serve(Extractor.load()))
     page.click("button")
     expect(page.locator("#marked .aspect")).to_have_text(["screen", "stand"])
-    spanish = "La habitación estaba muy sucia y el personal de recepción fue bastante antipático."
-    submit(page, spanish).to_contain_text("reads English, and this looks like Spanish. Paste a")
+    submit(page, "배송이 너무 느려요").to_contain_text("skipped: the model does not read Korean")
     page.click("a")
     expect(page.locator("body")).to_contain_text("/extract")

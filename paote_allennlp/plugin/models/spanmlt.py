@@ -95,7 +95,10 @@ class SpanMlt(PairModel):
         self.pruner = pruner.construct(input_dim=span_dim)
         self.labels = label_classes(vocab)
         self.pair_scorer = pair_scorer.construct(
-            embedder=embedder, input_dim=span_dim, word_dim=word_dim, outputs=1 + self.labels.size
+            word_embedder=embedder,
+            input_dim=span_dim,
+            word_dim=word_dim,
+            outputs=1 + self.labels.size,
         )
         unsaid = namespace_ids(vocab, IMPLICIT_NAMESPACE)
         self.implicit = torch.nn.ModuleDict(

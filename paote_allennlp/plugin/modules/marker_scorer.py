@@ -28,10 +28,17 @@ class MarkerPairScorer(ContextPairScorer):
     """
 
     def __init__(
-        self, embedder: TextFieldEmbedder, word_dim: int, outputs: int, layers: int, **kwargs: Any
+        self,
+        word_embedder: TextFieldEmbedder,
+        word_dim: int,
+        outputs: int,
+        layers: int,
+        **kwargs: Any,
     ) -> None:
         super().__init__(word_dim=word_dim, outputs=outputs, **kwargs)
-        parts = [part for part in embedder.modules() if isinstance(part, TransformerWordsEmbedder)]
+        parts = [
+            part for part in word_embedder.modules() if isinstance(part, TransformerWordsEmbedder)
+        ]
         own = layers_of(parts[0].transformer) if parts else []
         if not own or parts[0].get_output_dim() != word_dim:
             raise ConfigurationError(
