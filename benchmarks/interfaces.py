@@ -14,7 +14,10 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
+import openpyxl
+import polars
 from more_itertools import chunked, distribute
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from benchmarks.speed import timed
 from paote_allennlp.corpora.formats import jsonl
@@ -25,6 +28,7 @@ from paote_allennlp.server.schema import MAX_TEXTS
 
 _PORT, _CLIENTS = 8765, 32
 _PAUSE_SECONDS = 0.05
+_THEMES = '[themes]\nPower = ["battery", "charger"]\nPeople = ["staff", "waiter"]'
 _TEXTS = "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1]));"
 _PYTHON = _TEXTS + "from paote_allennlp import Extractor; Extractor.load().extract(texts)"
 _SPACY = (
@@ -37,10 +41,16 @@ def interfaces(texts: Sequence[str], scratch: Path) -> Iterator[tuple[str, float
     source, pairs = _written(texts, scratch), scratch / "pairs.jsonl"
     yield "extract", *timed("paote", "extract", source, "-o", pairs)
     yield "extract to CSV", *timed("paote", "extract", source, "-o", scratch / "pairs.csv")
+    for ending in ("csv", "xlsx", "parquet", "json"):
+        table = _as_table(texts, scratch / f"in.{ending}")
+        yield f"extract from {ending}", *timed("paote", "extract", table, "-o", scratch / "o.jsonl")
     yield "Python", *timed("python", "-c", _PYTHON, source)
     yield "spaCy", *timed("python", "-c", _SPACY, source)
     yield "server, once started", served(texts), 0.0
     yield "report", *timed("paote", "report", pairs, "-o", scratch / "report.html")
+    (themes := scratch / "themes.toml").write_text(_THEMES)
+    own = "--topics", themes, "--mentions", scratch / "mentions.csv"
+    yield "report, own themes", *timed("paote", "report", pairs, "-o", scratch / "r.html", *own)
     yield "check", *timed("paote", "check", pairs, strict=False)
     yield "score", *timed("paote", "score", pairs, pairs)
     yield "convert", *timed("paote", "convert", pairs, "-o", scratch / "labels.jsonl")
@@ -135,12 +145,26 @@ def _written(texts: Sequence[str], scratch: Path) -> Path:
     return path
 
 
+def _as_table(texts: Sequence[str], path: Path) -> Path:
+    table = polars.DataFrame({"text": texts})
+    if path.suffix == ".xlsx":
+        sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
+        for text in ("text", *texts):
+            sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", text).lstrip("=")])
+        book.save(path)
+    else:
+        getattr(table, f"write_{path.suffix[1:]}")(path)
+    return path
+
+
 def main(texts: Sequence[str], scratch: Path) -> None:
     def show(case: str, seconds: float, memory: float, base: float) -> None:
         print(f"{case}: {seconds:.1f} s, {base / seconds:.2f}x, {memory:.2f} GB", flush=True)
 
     base, _ = timed("allennlp", "train", "--help")
     show("--text, against --help", *timed("paote", "extract", "--text", "Crisp screen."), base)
+    why = "--text", texts[0], "-o", scratch / "why.html"
+    show("explain, against --help", *timed("paote", "explain", *why), base)
     for sample in (texts[:1], texts[::10], texts):
         rows = [*interfaces(sample, scratch)]
         for name, seconds, memory in rows:
