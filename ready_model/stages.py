@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ class Build(NamedTuple):
     splits: Callable[[], Splits]
     size: Callable[[Review], int]
     """This measures a review, for the card."""
+    teaches_themes: bool = True
+    """A teacher that is often wrong about themes passes on only its pairs and polarities."""
 
     def labelled(self) -> Path:
         """Writes the teacher's data."""
@@ -57,6 +60,8 @@ class Build(NamedTuple):
                 parts.unlabelled
             )
             taught = [*tqdm(found, "teaching", len(parts.unlabelled))]
+            if not self.teaches_themes:
+                taught = [*map(without_themes, taught)]
             with atomic_folder(folder) as draft:
                 _write(draft, [*parts.train, *parts.later, *parts.made, *taught], parts.dev)
                 sizes = {name: sum(map(self.size, part)) for name, part in parts._asdict().items()}
@@ -87,6 +92,10 @@ class Build(NamedTuple):
                 fixed_scales=name == "student",
             )
         return folder
+
+
+def without_themes(review: Review) -> Review:
+    return replace(review, pairs=tuple(replace(p, category=None) for p in review.pairs or ()))
 
 
 def _write(folder: Path, reviews: Sequence[Review], dev: Sequence[Review]) -> None:

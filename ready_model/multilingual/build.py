@@ -19,6 +19,7 @@ BUILD = Build(
     run=Path("runs/multilingual"),
     splits=lambda: splits(data_folder()),
     size=lambda review: 1,
+    teaches_themes=False,
 )
 _BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _LAYERS, _NEURONS = 10, 1024

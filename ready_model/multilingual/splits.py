@@ -17,7 +17,7 @@ PEOPLES_SETS = ("opener_es", "polish/hotels", "polish/products", "portuguese")
 """Neither their labels nor their text is trained on."""
 
 _DEV_OF_A_LANGUAGE = 50
-_ENGLISH, _ENGLISH_LATER = 9_000, 3_000
+_ENGLISH, _ENGLISH_LATER = 9_000, 11_000
 _UNLABELLED = 22_000
 
 
@@ -42,14 +42,15 @@ def splits(data: Path) -> english.Splits:
     used = {text_key(review.text) for review in (*train, *later)}
     unused = {text_key(r.text): r for r in raw.values() if kind_of(r) in LANGUAGES}
     unlabelled = [review for key, review in unused.items() if key not in used]
-    in_english = draws.sample(english.splits(data).train, _ENGLISH + _ENGLISH_LATER)
+    english_parts = english.splits(data)
+    in_english = draws.sample(english_parts.train, _ENGLISH + _ENGLISH_LATER)
 
     def kept(reviews: list[Review]) -> list[Review]:
         return without_sentences(draws.sample(reviews, len(reviews)), held_out, segmenter)[0]
 
     return english.Splits(
         train=kept(train + in_english[:_ENGLISH]),
-        later=kept(later + in_english[_ENGLISH:]),
+        later=kept(later + in_english[_ENGLISH:] + english_parts.made),
         made=[],
         dev=draws.sample(dev, len(dev)),
         unlabelled=kept(unlabelled)[:_UNLABELLED],

@@ -2,8 +2,8 @@
 (import '../student.jsonnet') {
   default_encoder: 'runs/multilingual/encoder',
   default_language: 'mul',
-  epochs: 3,
-  encoder_lr: 2.5e-4,
+  epochs: 4,
+  encoder_lr: 3e-4,
 
   model+: { max_span_width: 10 },
   trainer+: { no_grad: ['\\.embeddings\\.', '\\.layer\\.[01]\\.'] },
