@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 Mapper = Callable[..., Iterable[Any]]
 
 TOKEN_BUDGET, GPU_TOKEN_BUDGET = 2048, 8192
+CORE_TOKEN_BUDGET = 512
+"""This is small enough for a batch's activations to stay in one core's cache."""
 
 
 def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

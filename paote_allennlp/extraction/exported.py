@@ -11,7 +11,7 @@ from joblib import cpu_count
 from numpy.typing import NDArray
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.extraction.batching import in_batches
+from paote_allennlp.extraction.batching import CORE_TOKEN_BUDGET, in_batches
 from paote_allennlp.extraction.crf import Chain
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings, padded_ranges
@@ -58,7 +58,7 @@ class _Backend:
     """Each batch runs on one core, and as many batches run at once as there are cores."""
 
     needs_aspects = False
-    token_budget = 512  # Small enough for a batch's activations to stay in a core's cache.
+    token_budget = CORE_TOKEN_BUDGET
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self._manifest = folder.absolute(), manifest

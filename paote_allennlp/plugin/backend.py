@@ -12,18 +12,20 @@ import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch
 from allennlp.models.archival import load_archive
+from allennlp.modules import Seq2SeqEncoder, TokenEmbedder
 from allennlp.nn.util import move_to_device
 
 from paote_allennlp.errors import DataError
-from paote_allennlp.extraction.batching import GPU_TOKEN_BUDGET, TOKEN_BUDGET
+from paote_allennlp.extraction.batching import CORE_TOKEN_BUDGET, GPU_TOKEN_BUDGET, TOKEN_BUDGET
 from paote_allennlp.extraction.extractor import Question
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.manifest import ARCHIVE_WEIGHTS, TRAINING, Manifest
 from paote_allennlp.extraction.span_choice import SpanScores
 from paote_allennlp.plugin.data.reader import ReviewReader
-from paote_allennlp.plugin.hardware import best_device, limit_kernel_caches
+from paote_allennlp.plugin.hardware import best_device, limit_kernel_caches, uses_bf16
 from paote_allennlp.plugin.models.base import PairModel
 from paote_allennlp.plugin.models.spanmlt import SpanMlt
+from paote_allennlp.plugin.modules.transformer import TransformerWordsEmbedder
 from paote_allennlp.plugin.training.exported_weights import read_state
 from paote_allennlp.text.windows import Window
 
@@ -40,6 +42,25 @@ class TorchBackend:
         is_on_gpu = next(model.parameters()).is_cuda
         self.token_budget = GPU_TOKEN_BUDGET if is_on_gpu else TOKEN_BUDGET
         self.reader = reader
+
+    def take_over_the_process(self) -> None:
+        """Speeds up a command that only predicts, by changing the model and torch's own settings.
+
+        A transformer's weights are rounded once, and not for each batch. On a CPU each core gets
+        batches of its own, unless another embedder or an encoder may keep state between them.
+        """
+        device = next(self.model.parameters()).device
+        readers = [p for p in self.model.modules() if isinstance(p, TokenEmbedder | Seq2SeqEncoder)]
+        transformers = [part for part in readers if isinstance(part, TransformerWordsEmbedder)]
+        for part in transformers if uses_bf16(device) else ():
+            for layer in part.transformer.modules():
+                if type(layer) is torch.nn.Linear:
+                    layer.bfloat16()
+        if device.type == "cuda":
+            self.token_budget = GPU_TOKEN_BUDGET
+        elif transformers == readers:
+            self.workers, self.token_budget = torch.get_num_threads(), CORE_TOKEN_BUDGET
+            torch.set_num_threads(1)
 
     @torch.no_grad()
     def find(self, windows: list[Window]) -> Sequence[Findings]:

@@ -106,6 +106,7 @@ def _predict(args: Namespace) -> None:
     if not chosen and best_device() >= 0:
         predictor._model.cuda(best_device())
     keep_freed_memory()
+    predictor.backend.take_over_the_process()
     rows: Iterable[Review | ErrorRow]
     if args.use_dataset_reader:
         rows = predictor.without_labels(args.input_file)

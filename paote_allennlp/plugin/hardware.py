@@ -22,8 +22,11 @@ def processes_for_the_gpu() -> int:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     """Runs matrix products in bf16 where that is native, unless PAOTE_BF16 is 0."""
-    wanted = os.environ.get("PAOTE_BF16") != "0" and not torch.jit.is_tracing()
-    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and _has_bf16(device))
+    return torch.autocast(device.type, torch.bfloat16, enabled=uses_bf16(device))
+
+
+def uses_bf16(device: torch.device) -> bool:
+    return os.environ.get("PAOTE_BF16") != "0" and not torch.jit.is_tracing() and _has_bf16(device)
 
 
 def _has_bf16(device: torch.device) -> bool:

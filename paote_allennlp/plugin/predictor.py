@@ -31,7 +31,8 @@ class PairPredictor(Predictor):
         token_budget: int | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        self.extractor = BaseExtractor(TorchBackend(model, dataset_reader), token_budget)
+        self.backend = TorchBackend(model, dataset_reader)
+        self.extractor = BaseExtractor(self.backend, token_budget)
         self.keep = [keep] if isinstance(keep, str) else keep or []
 
     def predict(self, text: str) -> dict[str, Any]:
