@@ -46,7 +46,7 @@ _RAREST, _COMMONEST = 60_000, 10
 _ENGLISH_LEAD = 3
 _UNLISTED_LAG = 12
 _SURE_MARGIN = 20
-_UNKNOWN_WORDS, _UNKNOWN_SHARE = 2, 0.25
+_UNKNOWN_WORDS, _UNKNOWN_SHARE = 2, 0.4
 
 
 def language_of(forms: Iterable[str], own: str = "en") -> str | None:

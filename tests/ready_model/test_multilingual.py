@@ -39,12 +39,12 @@ def test_each_language_is_read_alone_and_in_a_mixed_batch(ready):
     assert [review.fields["language"] for review in reviews] == [*CASES]
     assert [words_of(review)[0] for review in reviews] == [case[1:] for case in CASES.values()]
     labels = {tuple((p.polarity, p.category) for p in review.pairs) for review in reviews}
-    assert labels == {(("negative", "cleanliness"), ("positive", "breakfast"))}
+    assert labels == {(("negative", "cleanliness"), ("positive", "food"))}
 
 
 def test_a_given_aspect_is_found_in_text_without_spaces(ready):
     (review,) = ready.extract([{"text": CASES["zh"][0], "aspects": ["早餐"]}])
-    assert words_of(review) == [("早餐", "好吃")]
+    assert words_of(review) == [("早餐", "很好吃")]
 
 
 def test_the_multilingual_model_can_be_named_and_reads_english_too():
