@@ -94,7 +94,7 @@ def test_a_model_with_an_encoder_on_top_is_exported(config, encoder, tmp_path):
 
 
 def test_an_export_that_disagrees_leaves_nothing(archives, tmp_path, monkeypatch):
-    monkeypatch.setattr(exporting, "quantise", lambda model, _: model.learnt_pairs.fill_(False))
+    monkeypatch.setattr(exporting, "quantise", lambda model, *_: model.learnt_pairs.fill_(False))
     with pytest.raises(SystemExit, match=r"matches only 0\.0% of the pairs; try --fp32"):
         paote("export", archives("spanmlt"), "-o", tmp_path / "fast", "--reviews", REVIEWS)
     assert not any(tmp_path.iterdir())

@@ -136,7 +136,10 @@ def test_an_encoder_of_ones_own(tmp_path, config):
     "config, changes",
     [
         ("spanmlt", "{model+: {pair_scorer+: {type: 'markers', layers: 1}}, lr: 5e-3}"),
-        ("mt_tsmsa", "{transformer+: {type: 'late_marked_words', marked_layers: 1}, epochs: 100}"),
+        (
+            "mt_tsmsa",
+            "{transformer+: {marked_layers: 1}, lr: 5e-3, epochs: 100, batch_size: 4}",
+        ),
     ],
 )
 def test_a_second_reading_learns_exports_and_explains(tmp_path, config, changes):

@@ -102,7 +102,7 @@ def test_a_model_reads_the_language_that_it_was_fine_tuned_on(tmp_path, monkeypa
     texts = [f"{stored_models.SPANISH} Mesa {number}." for number in range(3)]
     rows = [labelled(text, ("comida", "muy buena")).to_json() for text in texts]
     spanish = write_rows(tmp_path / "spanish.jsonl", rows)
-    with pytest.raises(SystemExit, match=r"which a model of en skips; set PAOTE_LANGUAGE=es"):
+    with pytest.raises(SystemExit, match=r"Spanish, which the model skips; set PAOTE_LANGUAGE=es"):
         stored_models.fine_tune(start, tmp_path / "refused", monkeypatch, spanish)
 
     monkeypatch.setenv("PAOTE_LANGUAGE", "es")
