@@ -16,7 +16,7 @@ from more_itertools import flatten, spy
 from paote_allennlp.errors import DataError
 from paote_allennlp.extraction.extractor import Backend, BaseExtractor, Result, Row, chunks_of
 from paote_allennlp.extraction.hub import located
-from paote_allennlp.extraction.manifest import READY, is_export, multilingual_for
+from paote_allennlp.extraction.manifest import READY, is_export
 from paote_allennlp.jobs.resuming import job_name
 
 _CORES_OF_AN_INTERPRETER = 4
@@ -58,7 +58,7 @@ class Extractor(BaseExtractor):
         if is_export(path):
             from paote_allennlp.extraction import exported
 
-            extractor = cls(exported.load(path), multilingual=multilingual_for(path, exported.load))
+            extractor = cls.of_export(path, exported.load)
             extractor._origin, extractor._export = _Origin(place or None), path.absolute()
         else:
             from paote_allennlp.plugin import backend
@@ -120,7 +120,7 @@ def _in_a_worker(export: Path, uses_gpu: bool) -> BaseExtractor:
         from paote_allennlp.plugin.backend import load_export as load
     else:
         from paote_allennlp.extraction.exported import load
-    return BaseExtractor(load(export), multilingual=multilingual_for(export, load))
+    return BaseExtractor.of_export(export, load)
 
 
 def _reopened(origin: _Origin) -> Extractor:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, pairwise
+from pathlib import Path
 from threading import Event
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from more_itertools import constrained_batches, flatten, map_reduce
 
@@ -15,6 +16,7 @@ from paote_allennlp.extraction.batching import Mapper, in_batches, until
 from paote_allennlp.extraction.decoding import asked_in, candidate_pairs, decode, decode_answers
 from paote_allennlp.extraction.findings import Findings
 from paote_allennlp.extraction.frames import plain_rows
+from paote_allennlp.extraction.manifest import READY, READY_MULTILINGUAL
 from paote_allennlp.extraction.span_choice import SpanScores
 from paote_allennlp.files.rows import parse_input
 from paote_allennlp.records import LANGUAGE, SKIPPED, ErrorRow, Range, Review
@@ -77,6 +79,13 @@ class BaseExtractor:
         self.backend = backend
         self._token_budget = token_budget
         self._multilingual = multilingual
+
+    @classmethod
+    def of_export(cls, folder: Path, load: Callable[[Path], Backend]) -> Self:
+        """The ready English model hands other languages to a second, loaded when first needed."""
+        is_ready = folder.resolve() == READY.resolve()
+        multilingual = cache(partial(load, READY_MULTILINGUAL)) if is_ready else None
+        return cls(load(folder), multilingual=multilingual)
 
     def extract(self, texts: str | Iterable[str | Mapping[str, Any] | None]) -> list[Review]:
         """Returns a review for each text, record or row of a data frame.

@@ -1,10 +1,8 @@
 """An exported model's folder, and the description in it."""
 
 import json
-from collections.abc import Callable
-from functools import cache, partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -26,19 +24,12 @@ READY = Path(__file__).parents[1] / "ready"
 READY_MULTILINGUAL = READY.with_name("ready_multilingual")
 """So does this one, which reads the reviews that are in ten other languages."""
 
-Loaded = TypeVar("Loaded")
 ChainLists = tuple[list[float], list[list[float]], list[float]]
 
 
 def is_export(model: Path) -> bool:
     """Tells an exported folder from an archive, which is a folder too once it is unpacked."""
     return model.is_dir() and not (model / ARCHIVE_WEIGHTS).exists()
-
-
-def multilingual_for(model: Path, load: Callable[[Path], Loaded]) -> Callable[[], Loaded] | None:
-    """The ready English model hands other languages to a second one, loaded when first needed."""
-    is_ready = model.resolve() == READY.resolve()
-    return cache(partial(load, READY_MULTILINGUAL)) if is_ready else None
 
 
 class Manifest(BaseModel):

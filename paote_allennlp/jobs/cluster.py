@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from paote_allennlp.extraction.extractor import CHUNK_SIZE, BaseExtractor, chunks_of
-from paote_allennlp.extraction.manifest import multilingual_for
 from paote_allennlp.files import inputs
 from paote_allennlp.files.saving import atomic, claim, sole_writer
 from paote_allennlp.jobs.bulk import Summary, append_rows, naming
@@ -73,9 +72,7 @@ class _Worker:
     def __init__(self, model: Path) -> None:
         from paote_allennlp.extraction import exported  # Here, since only a worker runs the model.
 
-        self._extractor = BaseExtractor(
-            exported.load(model), multilingual=multilingual_for(model, exported.load)
-        )
+        self._extractor = BaseExtractor.of_export(model, exported.load)
 
     def __call__(self, item: dict[str, Any]) -> dict[str, Any]:
         part = Path(item["part"])
